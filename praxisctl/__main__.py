@@ -1,0 +1,3 @@
+from praxisctl import main
+
+main()

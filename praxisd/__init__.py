@@ -1,0 +1,1 @@
+"""praxisd looks after the notes that AI agents keep for themselves."""

@@ -1,0 +1,1 @@
+"""The commands of `praxisctl`, and how their answers look."""

@@ -1,0 +1,1 @@
+"""Refreshes state and answers for the commands, the daemon and the Python API."""

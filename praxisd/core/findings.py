@@ -1,0 +1,38 @@
+"""What is worth telling an agent, and in which order."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from praxisd.journal.source import digest
+
+
+class Rank(IntEnum):
+    """Worst first. When a pulse is too long, the last are left out."""
+
+    LOSS = 10
+    BROKEN = 20
+    PROJECT = 30
+    OVER_LIMIT = 40
+    DUE = 50
+    FROZEN = 60
+    QUALITY = 70
+    STALE = 80
+    NEAR_LIMIT = 90
+    NOTICE = 100
+
+
+class Finding(NamedTuple):
+    rank: Rank
+    key: str  # the same for as long as this is the same piece of news
+    text: str  # one line: the fact, where it is, and what deals with it
+    once: bool = False  # heard by one session only, and never again under this key
+
+
+class Briefing:
+    """One subject's part of a pulse."""
+
+    def __init__(self, overview: Iterable[str] = (), findings: Iterable[Finding] = ()) -> None:
+        self.overview = list(overview)  # shown only in a context's first pulse
+        self.findings = sorted(findings, key=lambda finding: finding.rank)
+        self.digest = digest("\0".join(finding.key for finding in self.findings).encode())

@@ -1,0 +1,135 @@
+"""Composes a pulse, and keeps track of what each context has heard."""
+
+import heapq
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from operator import attrgetter
+from typing import NamedTuple
+from zlib import crc32
+
+from praxisd.clock import Now
+from praxisd.core import sessions
+from praxisd.core.briefing import brief
+from praxisd.core.core import Core
+from praxisd.core.findings import Briefing, Finding, Rank
+from praxisd.core.state import JournalState
+from praxisd.errors import SettingsError
+from praxisd.files import locked
+from praxisd.text import inert
+
+MAX_CHARACTERS = 3000
+STATE_HEADER = "[PRAXIS — Pipeline State]"
+NEWS_HEADER = "[PRAXIS — News]"
+FOOTER = "[END PRAXIS]"
+_DELIVERY_LOCKS = 32
+
+
+class Listener(NamedTuple):
+    """The context that a hook speaks into."""
+
+    host: str
+    session: str
+    directory: str
+    agent: str = ""  # a subagent's id
+
+
+def briefings_of(core: Core, states: list[JournalState], now: Now) -> list[Briefing]:
+    named = sum(bool(state.present) for state in states) > 1
+    return [brief(state, now, core.places, named=named) for state in states]
+
+
+def full_pulse(briefings: list[Briefing], without: Iterable[str] = ()) -> str:
+    overview = [line for briefing in briefings for line in briefing.overview]
+    lists = [briefing.findings for briefing in briefings]
+    if unwanted := set(without):
+        lists = [[finding for finding in found if finding.key not in unwanted] for found in lists]
+    return _render(STATE_HEADER, overview, lists)
+
+
+def tell(
+    core: Core,
+    listener: Listener,
+    find_states: Callable[[], list[JournalState]],
+    now: Now,
+    deliver: Callable[[str], bool],
+) -> None:
+    """Give a context its first pulse, or else its news, or else nothing.
+
+    `deliver` says whether the text arrived. Until it has, it is still news.
+    """
+    try:
+        states = find_states()
+        briefings = briefings_of(core, states, now)
+    except SettingsError as error:
+        text = f"⚠ praxisd checks nothing until its settings are fixed: {inert(str(error), 400)}"
+        states, briefings = [], [Briefing(findings=[Finding(Rank.BROKEN, "settings", text)])]
+    sessions.attend(core, listener.session, listener.host, states, now)
+
+    store, session = core.sessions, listener.session
+    digest = "".join(briefing.digest for briefing in briefings)
+    if store.told_digest(session, listener.agent) == digest:
+        return
+    with _one_at_a_time(core, session):
+        told = store.told(session, listener.agent)
+        if told is None and listener.agent:
+            told = store.told(session, "") or set()
+        findings = [finding for briefing in briefings for finding in briefing.findings]
+        once = [finding.key for finding in findings if finding.once]
+        heard = store.mentioned(once) if once else set()
+        if told is None:
+            text = full_pulse([*briefings, damage_briefing(core)], without=heard)
+        else:
+            heard |= told | {key.replace("hard:", "soft:", 1) for key in told}
+            news = [[f for f in briefing.findings if f.key not in heard] for briefing in briefings]
+            text = _render(NEWS_HEADER, [], news)
+        if not text or deliver(text):
+            keys = [finding.key for finding in findings]
+            spent = [f.key for f in findings if f.once and f.text in text and not listener.agent]
+            store.record_told(session, listener.agent, digest, keys, spent, now.time)
+
+
+def damage_briefing(core: Core) -> Briefing:
+    return Briefing(
+        findings=[
+            Finding(
+                Rank.BROKEN,
+                "damage",
+                f"⚠ praxisd's database was damaged, so entry history began again. Documents are "
+                f"untouched. It was kept as {inert(core.places.abbreviate(path))}; delete that "
+                "to end this notice",
+            )
+            for path in core.database.damaged_files()[-1:]
+        ]
+    )
+
+
+def _one_at_a_time(core: Core, session: str) -> AbstractContextManager[object]:
+    """Two hooks for one event, in any processes, must not both deliver."""
+    if core.database.unwritable:
+        return nullcontext()
+    folder = core.places.state / "locks"
+    folder.mkdir(exist_ok=True)
+    return locked(folder / f"delivery-{crc32(session.encode()) % _DELIVERY_LOCKS}")
+
+
+def _render(header: str, overview: list[str], findings: list[list[Finding]]) -> str:
+    left = sum(map(len, findings))
+    if not overview and not left:
+        return ""
+    omission = "  … and {:,} more: praxisctl status"
+    room = MAX_CHARACTERS - len(header + FOOTER + omission) - 16
+    lines = []
+    # However many documents there are, warnings keep half of the room.
+    for number, line in enumerate(overview):
+        if room - len(line) - 3 < MAX_CHARACTERS // 2:
+            left += len(overview) - number
+            break
+        lines.append(f"  {line}")
+        room -= len(line) + 3
+    for finding in heapq.merge(*findings, key=attrgetter("rank")):
+        room -= len(finding.text) + 3
+        if room < 0:
+            break
+        lines.append(f"  {finding.text}")
+        left -= 1
+    return "\n".join([header, *lines, *([omission.format(left)] if left else []), FOOTER])

@@ -1,0 +1,70 @@
+"""The life of a session: its baseline, its end and its review."""
+
+import os
+from pathlib import Path
+
+from praxisd.clock import Now
+from praxisd.core.core import Core
+from praxisd.core.state import JournalState
+from praxisd.store.sessions import Review, Session, Tally
+
+MANUAL = "manual"
+# How stale `last_seen` may be, so that most hooks write nothing.
+_TOUCH_SECONDS = 60
+
+
+def attend(core: Core, session_id: str, host: str, states: list[JournalState], now: Now) -> None:
+    """Note that a session is alive. Its baseline for a journal is taken the first time."""
+    session = core.sessions.get(session_id)
+    known = core.sessions.journals(session_id) if session else []
+    baselines = {str(state.root): state.tally for state in states if str(state.root) not in known}
+    fresh = session and not session.ended and abs(now.time - session.last_seen) < _TOUCH_SECONDS
+    if baselines or not fresh:
+        core.sessions.touch(session_id, host, now.time, baselines)
+
+
+def attend_by_hand(core: Core, state: JournalState, now: Now) -> None:
+    """A `pulse` by hand starts a session that lasts until `review`, unless one is open."""
+    session = open_by_hand(core, state)
+    if session is None:
+        attend(core, f"{MANUAL}-{os.urandom(6).hex()}", MANUAL, [state], now)
+    elif abs(now.time - session.last_seen) >= _TOUCH_SECONDS:
+        attend(core, session.id, MANUAL, [state], now)
+
+
+def open_by_hand(core: Core, state: JournalState) -> Session | None:
+    return next((s for s in core.sessions.open(str(state.root)) if s.host == MANUAL), None)
+
+
+def review(core: Core, session_id: str, state: JournalState) -> Review:
+    return _compare(core.sessions.baseline(session_id, str(state.root)), state.tally)
+
+
+def end(core: Core, session_id: str, now: Now, *, counts: bool = True) -> None:
+    """Review a session in each of its journals. If it `counts`, it may add to their freeze."""
+    roots = core.sessions.journals(session_id)
+    states = {root: core.refresh(Path(root), now, asked=False) for root in roots}
+    reviews = {root: review(core, session_id, state) for root, state in states.items()}
+    still = {
+        root for root in roots if counts and not (reviews[root].moved or states[root].is_empty)
+    }
+    core.sessions.end(session_id, now.time, reviews, still)
+
+
+def end_idle(core: Core, now: Now) -> None:
+    """Review the sessions whose end event never came."""
+    for session in core.sessions.idle(now.time - core.settings.session_idle_minutes * 60):
+        # Someone who only looked at the pulse did not sit through a session.
+        end(core, session.id, now, counts=session.host != MANUAL)
+
+
+def _compare(before: Tally, after: Tally) -> Review:
+    paths = dict.fromkeys([*after.digests, *before.digests])
+    deltas = {name: count - before.counts.get(name, 0) for name, count in after.counts.items()}
+    return Review(
+        changed=[path for path in paths if before.digests.get(path) != after.digests.get(path)],
+        deltas={name: delta for name, delta in deltas.items() if delta},
+        graduations=after.flow.graduations - before.flow.graduations,
+        dissolutions=after.flow.dissolutions - before.flow.dissolutions,
+        moved=after.flow.movements != before.flow.movements,
+    )

@@ -1,0 +1,1 @@
+"""The socket, the watcher, the timers and the lifetime of the daemon."""

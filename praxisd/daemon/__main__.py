@@ -1,0 +1,3 @@
+from praxisd.daemon.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Markdown documents as entries, and what happens to those entries over time."""

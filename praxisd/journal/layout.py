@@ -1,0 +1,247 @@
+"""Infers which lines of a document are its entries."""
+
+from collections import Counter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from praxisd.clock import Stamp
+from praxisd.journal import dates, words
+from praxisd.journal.evidence import CLEAR, SURE, Evidence
+from praxisd.journal.members import Member, evident_paragraphs, is_guidance, members_of
+from praxisd.journal.outline import Block
+from praxisd.journal.roles import ROLES, Dialect, Layout
+from praxisd.journal.titles import section_state
+from praxisd.journal.tree import Node, grow
+
+
+class Section(Struct, frozen=True, gc=False, array_like=True):
+    """A heading that entries stand under. The top of the document is one, with level 0."""
+
+    title: str
+    level: int
+    first: int
+    stop: int
+    closed: str = ""  # the word that closes its entries
+    dated: Stamp | None = None
+    named: bool = False  # as a state, such as "Active", not as a topic
+
+
+class Span(Struct, gc=False):
+    layout: Layout
+    first: int
+    stop: int
+    section: int
+    level: int = 0
+    header: int = -1
+
+
+class Plan:
+    """The sections and entries of one document, and any doubt about them."""
+
+    def __init__(
+        self, blocks: list[Block], lines: list[str], dialect: Dialect, closed_words: frozenset[str]
+    ) -> None:
+        self.sections = [Section("", 0, 0, len(lines))]
+        self.spans: list[Span] = []
+        self.doubt = ""
+        self._lines = lines
+        self._dialect = dialect
+        self._closed_words = closed_words
+        self._own_sections = {words.phrase(name) for name in ROLES[dialect.role].live_sections}
+        self._unclaimed: list[Block] = []
+        root = grow(blocks, lines)
+        self._descend(root, 0)
+        self.spans.sort(key=lambda span: span.first)
+        if not (dialect.layout or dialect.level):
+            self._judge(root, blocks)
+
+    def describe(self) -> str:
+        forms = Counter("#" * span.level or span.layout for span in self.spans)
+        if not forms:
+            return "empty"
+        under = [self.sections[span.section] for span in self.spans[:1]]
+        form = " and ".join(name for name, _ in forms.most_common())
+        if under[0].dated:
+            return f"{form} under dates"
+        return f"{form} in sections" if under[0].level > 1 or under[0].named else form
+
+    def _descend(self, node: Node, section: int) -> None:
+        children = [child for child in node.children if not self._is_instruction(child)]
+        evidence = Evidence(children, self._lines, self._dialect.role)
+        states = [self._state(child, section, evidence) for child in children]
+        unnamed = [child for child, state in zip(children, states, strict=True) if state is None]
+        entries = self._choose_entries(node, unnamed, section, evidence)
+        # In a flat document, empty headings such as "Resolved" label the entries after them.
+        labelled = bool(entries) and states[0] is not None and not _has_text(children[0])
+        before, label = len(self.spans), section
+        for child, state in zip(children, states, strict=True):
+            if child.first in entries:
+                self.spans.append(Span("headings", child.first, child.stop, label, child.level))
+            else:
+                opened = self._open(child, state, section)
+                self._descend(child, opened)
+                if labelled and state is not None:
+                    label = section if _has_text(child) else opened
+        self._take_members(node, section, self.spans[before:])
+
+    def _is_instruction(self, node: Node) -> bool:
+        title = node.title
+        if title.template:
+            return True
+        if title.dated or title.tagged or title.subtitled or title.numbered:
+            return False
+        if not words.INSTRUCTIONS.fullmatch(title.name):
+            return False
+        # Entries are often appended right after the template, under its heading.
+        node.body.clear()
+        node.children = [c for c in node.children if c.title.dated or c.title.tagged]
+        return not node.children
+
+    def _state(self, node: Node, section: int, evidence: Evidence) -> str | None:
+        """What a heading says of the entries under it; None if it is not a section's name."""
+        title = node.title
+        if title.tagged or title.length > 12 or node.level == self._dialect.level:
+            return None
+        state = section_state(title.name, self._closed_words)
+        if state is None:
+            return None
+        plainly = not (title.subtitled or title.dated)
+        if node.children:
+            return state if plainly or not evidence.has_parts(node) else None
+        if title.subtitled and node.body:
+            listed = node.body[0].kind != "prose" and state and not self.sections[section].named
+            return state if listed and evidence.weigh(node) < SURE else None
+        return state if plainly or state else None
+
+    def _choose_entries(
+        self, parent: Node, nodes: list[Node], section: int, evidence: Evidence
+    ) -> set[int]:
+        """The first lines of those `nodes` that are entries. The others are groups."""
+        dialect = self._dialect
+        if dialect.level:
+            return {node.first for node in nodes if node.level == dialect.level}
+        if not nodes or dialect.layout not in (None, "headings"):
+            return set()
+        if parent.level == 0 and self._is_document_title(nodes[0], parent, evidence):
+            nodes = nodes[1:]
+        weights = [evidence.weigh(node) for node in nodes]
+        if dialect.layout:
+            return {n.first for n, w in zip(nodes, weights, strict=True) if w > 0 or not n.children}
+
+        named = self.sections[section].named
+        ayes, noes = sum(w > 0 for w in weights), sum(w < 0 for w in weights)
+        lean = sum(max(-CLEAR, min(CLEAR, weight)) for weight in weights)
+        usual = (
+            named or lean > 0 or (lean == 0 and (ayes > noes or (not noes and parent.level > 1)))
+        )
+        dissent = sum(w <= -CLEAR if usual else w >= CLEAR for w in weights)
+        split = not named and dissent > 2 and dissent * 3 >= len(nodes)
+        if split:
+            self.doubt = "some headings look like entries and others like groups of entries"
+        firm = CLEAR if split else SURE
+        bodied = sum(map(_has_text, nodes))
+
+        def is_entry(node: Node, weight: int) -> bool:
+            if not _has_text(node) and not weight:
+                return usual and (named or parent.level > 1 or bodied * 2 <= len(nodes))
+            return weight > 0 if abs(weight) >= firm else usual
+
+        return {n.first for n, w in zip(nodes, weights, strict=True) if is_entry(n, w)}
+
+    def _is_document_title(self, node: Node, root: Node, evidence: Evidence) -> bool:
+        if node is not root.children[0]:
+            return False
+        peers = [other for other in root.children[1:] if other.level <= node.level]
+        marked = node.title.dated or node.title.tagged
+        if node.level == 1:
+            if not peers:
+                return not (marked and evidence.weigh(node) >= SURE)
+            return not marked and (peers[0].title.dated or peers[0].title.tagged)
+        return not peers and not marked and evidence.weigh(node) < CLEAR
+
+    def _open(self, node: Node, state: str | None, within: int) -> int:
+        outer = self.sections[within]
+        closed = outer.closed if not state else "" if state == "live" else state
+        if self._dialect.role == "log":
+            closed = ""
+        named = node.level > 1 and (bool(state) or node.title.name in self._own_sections)
+        dated = (node.level > 1 or node.title.only_date) and dates.first(node.title.text)
+        if node.level == 1 and len(self.sections) == 1 and node.stop >= self._last_text():
+            closed = ""  # a file called "Resolved issues" still has entries to count
+        section = Section(node.title.text, node.level, node.first, node.stop, closed, named=named)
+        self.sections.append(replace(section, dated=dated or outer.dated))
+        return len(self.sections) - 1
+
+    def _last_text(self) -> int:
+        return next((n for n in range(len(self._lines), 0, -1) if self._lines[n - 1].strip()), 0)
+
+    def _take_members(self, node: Node, section: int, below: list[Span]) -> None:
+        """Take the entries that stand directly under a heading, before any subheading."""
+        dialect = self._dialect
+        if not node.body or dialect.level or dialect.layout == "headings":
+            return
+        members = members_of(node.body, self._lines, dialect.layout)
+        if (below or node.children) and not dialect.layout:
+            members = self._beside_subheadings(node, members, below)
+        if not (members or below or dialect.layout):
+            members = evident_paragraphs(node.body, self._lines)
+        if dialect.role == "log" and self.sections[section].closed == "" and _is_archive(node):
+            return
+        self.spans += (Span(m.layout, m.first, m.stop, section, header=m.header) for m in members)
+        if not members and not below:
+            # The first paragraph of a file says what the file is for.
+            prose = [block for block in node.body if block.kind == "prose"]
+            self._unclaimed += prose[1:] if node.level == 1 else prose
+
+    def _beside_subheadings(
+        self, node: Node, members: list[Member], below: list[Span]
+    ) -> list[Member]:
+        """Those `members` that are entries like the ones below, and not an introduction."""
+        if not members:
+            return members
+        dated = [m for m in members if dates.leads(self._lines[m.first].lstrip("-*+| "))]
+        if len(dated) * 2 > len(members):
+            return members
+        lead_in = [block for block in node.body if block.first < members[0].first][-1:]
+        introduced = any(self._lines[b.stop - 1].rstrip("* ").endswith(":") for b in lead_in)
+        if not below or any(span.layout == members[0].layout for span in below):
+            return [] if introduced else members
+        if len(members) > max(5, len(below)) and members[0].layout == "list" and not introduced:
+            self.doubt = "it has a long list as well as entries under headings"
+            return members
+        return []
+
+    def _judge(self, root: Node, blocks: list[Block]) -> None:
+        top = root.children[0].children if len(root.children) == 1 else root.children
+        manual = sum(node.title.name in words.MANUAL for node in top)
+        loose = [block for block in self._unclaimed if not is_guidance(block, self._lines)]
+        if manual > 1 and manual * 5 >= len(top):
+            self.doubt = "its headings are those of a manual, not of a journal"
+        elif loose and (not self.spans or len(loose) > max(3, len(self.spans))):
+            self.doubt = (
+                f"the text at line {loose[0].first + 1} is in no heading, list or table entry"
+            )
+        elif not self.spans and any(b.kind in ("bullet", "numbered") for b in root.body):
+            self.doubt = "its list has no item that reads as an entry"
+        if blocks and self._swallows_entries(blocks[-1]):
+            what = "code fence" if blocks[-1].kind == "code" else "comment"
+            self.doubt = f"the {what} at line {blocks[-1].first + 1} is never closed"
+
+    def _swallows_entries(self, block: Block) -> bool:
+        first, *rest = self._lines[block.first : block.stop]
+        if block.kind == "comment":
+            unclosed = "-->" not in (rest or [first])[-1]
+        else:
+            fence = first.lstrip()[:3]
+            unclosed = fence in ("```", "~~~") and not (rest and rest[-1].strip().startswith(fence))
+        return unclosed and any(line.startswith(("##", "- ", "* ")) for line in rest)
+
+
+def _has_text(node: Node) -> bool:
+    return bool(node.children) or any(block.kind != "rule" for block in node.body)
+
+
+def _is_archive(node: Node) -> bool:
+    """In a log, what stands under "Archived entries" points to entries kept elsewhere."""
+    return node.level > 1 and node.title.name.startswith("archiv")

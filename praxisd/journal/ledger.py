@@ -1,0 +1,91 @@
+"""What is known about a journal that its files do not say."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from praxisd.journal.age import Age
+from praxisd.journal.roles import RoleName
+
+Change: TypeAlias = Literal[
+    "seen", "added", "edited", "developed", "closed", "reopened", "moved", "promoted",
+    "vanished", "returned",
+]  # fmt: skip
+MOVEMENT: frozenset[Change] = frozenset({"added", "developed", "closed", "promoted"})
+
+
+class Record(Struct, frozen=True, gc=False, kw_only=True):
+    """An entry as it was last seen."""
+
+    id: str
+    path: str
+    role: RoleName
+    section: str
+    title: str
+    digest: str
+    substance: str
+    closed: str
+    age: Age
+    born: float
+    seen_added: bool = False
+    gone: float | None = None
+    # Undoing the last change gives the earlier age back.
+    earlier: tuple[str, Age] | None = None
+
+
+class Version(Struct, frozen=True, gc=False):
+    entry: str
+    time: float
+    change: Change
+    path: str
+    section: str
+    title: str
+    closed: str
+    digest: str
+
+
+class Sheet(Struct, frozen=True):
+    """A document as it was last seen: its entries in order, and the text around them."""
+
+    path: str
+    role: RoleName
+    digest: str  # of its bytes; empty if there was no file
+    shape: str
+    ids: list[str]
+    gaps: list[bytes]
+
+
+class Flow(Struct, frozen=True):
+    movements: int = 0
+    last_movement: float | None = None
+    graduations: int = 0
+    dissolutions: int = 0
+    archival_ops: int = 0
+    frozen_sessions: int = 0
+
+
+class Update(Struct):
+    """What one look at the files adds to a ledger."""
+
+    time: float
+    sheets: dict[str, Sheet] = {}
+    records: dict[str, Record] = {}
+    versions: list[Version] = []
+    texts: dict[str, bytes] = {}
+    merged: dict[str, str] = {}  # the id of a copy, and that of the entry it turned out to be
+    movements: int = 0
+    graduations: int = 0
+    dissolutions: int = 0
+
+
+class Ledger(Struct):
+    revision: str = ""
+    sheets: dict[str, Sheet] = {}
+    records: dict[str, Record] = {}
+
+    def apply(self, update: Update, revision: str) -> None:
+        self.revision = revision
+        self.sheets.update(update.sheets)
+        self.records.update(update.records)
+        for copy in update.merged:
+            del self.records[copy]

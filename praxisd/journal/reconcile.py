@@ -1,0 +1,278 @@
+"""Compares documents as they are now with the ledger, and says what happened to each entry."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from praxisd.clock import Now, stamp_at
+from praxisd.journal import git, words
+from praxisd.journal.age import Age, after_redating, at_first_sight
+from praxisd.journal.ledger import MOVEMENT, Change, Ledger, Record, Sheet, Update, Version
+from praxisd.journal.matching import Candidate, Matcher
+from praxisd.journal.reading import Entry, Reading
+from praxisd.journal.roles import ROLES, Document
+from praxisd.journal.source import digest
+
+# A move takes two writes, in either order. This is how long the second may take.
+_MOVE_SECONDS = 24 * 3600
+
+
+class Sight(NamedTuple):
+    """A document whose reading differs from its sheet."""
+
+    document: Document
+    reading: Reading
+    data: bytes
+
+
+class _Slot(NamedTuple):
+    sight: Sight
+    position: int
+
+    @property
+    def entry(self) -> Entry:
+        return self.sight.reading.entries[self.position]
+
+    @property
+    def data(self) -> bytes:
+        return self.sight.data[self.entry.start : self.entry.end]
+
+
+def reconcile(
+    ledger: Ledger, sights: list[Sight], now: Now, text_of: Callable[[str], bytes]
+) -> Update:
+    """`text_of` gives the stored text of an entry by its digest. The ledger is not changed."""
+    return _Reconciliation(ledger, sights, now, text_of).run()
+
+
+class _Reconciliation:
+    def __init__(
+        self, ledger: Ledger, sights: list[Sight], now: Now, text_of: Callable[[str], bytes]
+    ) -> None:
+        self._ledger = ledger
+        self._sights = {sight.document.path: sight for sight in sights}
+        self._now = now
+        self._text_of = text_of
+        self._update = Update(now.time)
+        self._committed: dict[str, dict[str, float]] = {}
+        self._namesakes: Counter[str] = Counter()
+
+    def run(self) -> Update:
+        missing: list[Candidate[Record]] = []
+        fresh: list[Candidate[_Slot]] = []
+        for sight in self._sights.values():
+            self._match_unchanged(sight, missing, fresh)
+
+        edits = Matcher(missing, fresh)
+        edits.by_substance()
+        returns = Matcher(self._gone(since=0) if edits.new else (), edits.new)
+        returns.by_substance()
+        edits.new = returns.new
+        for evidence in (edits.by_title, edits.by_body, edits.by_words, edits.by_place):
+            evidence()
+        recently_gone = self._gone(self._now.time - _MOVE_SECONDS) if edits.new else []
+        back = {record.id for record, _ in returns.pairs}
+        moves = Matcher((c for c in recently_gone if c.item.id not in back), edits.new)
+        moves.by_title()
+        moves.by_body()
+
+        for record, slot in edits.pairs + returns.pairs + moves.pairs:
+            self._follow(record, slot)
+        for candidate in moves.new:
+            self._enrol(candidate.item)
+        for record in self._merge_with_copies(edits.old):
+            self._note(replace(record, gone=self._now.time), "vanished")
+        return self._update
+
+    def _match_unchanged(
+        self, sight: Sight, missing: list[Candidate[Record]], fresh: list[Candidate[_Slot]]
+    ) -> None:
+        """Start the new sheet with the entries whose bytes are as before; collect the others."""
+        document, reading, data = sight
+        path, records = document.path, self._ledger.records
+        before = self._ledger.sheets[path].ids if path in self._ledger.sheets else []
+        waiting: dict[str, deque[Record]] = defaultdict(deque)
+        for entry_id in before:
+            waiting[records[entry_id].digest].append(records[entry_id])
+        ids = [""] * len(reading.entries)
+        edges = [0, *(edge for e in reading.entries for edge in (e.start, e.end)), len(data)]
+        gaps = [data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        self._update.sheets[path] = Sheet(
+            path, document.role, reading.digest, reading.shape, ids, gaps
+        )
+
+        neighbour = ""
+        for position, entry in enumerate(reading.entries):
+            if same := waiting.get(entry.digest):
+                record = same.popleft()
+                neighbour = ids[position] = record.id
+                was = (record.section, record.closed, record.role)
+                if was != (entry.section.title, entry.closed, document.role):
+                    self._follow(record, _Slot(sight, position))
+            else:
+                slot, facts = _Slot(sight, position), entry.facts
+                place = (path, neighbour, entry.section.title)
+                fresh.append(Candidate(slot, facts.title, facts.substance, slot.data.decode, place))
+
+        kept, neighbour = set(ids), ""
+        for entry_id in before:
+            if entry_id in kept:
+                neighbour = entry_id
+            else:
+                record = records[entry_id]
+                missing.append(self._candidate(record, (path, neighbour, record.section)))
+
+    def _candidate(self, record: Record, place: tuple[str, ...] | None = None) -> Candidate[Record]:
+        def text() -> str:
+            return self._text_of(record.digest).decode()
+
+        return Candidate(record, record.title, record.substance, text, place)
+
+    def _gone(self, since: float) -> list[Candidate[Record]]:
+        records = self._ledger.records.values()
+        return [self._candidate(r) for r in records if r.gone is not None and r.gone >= since]
+
+    def _is_writing(self, sight: Sight) -> bool:
+        """Whether a difference is somebody's work, and not our first look or a new setting."""
+        sheet = self._ledger.sheets.get(sight.document.path)
+        return sheet is not None and sheet.digest != sight.reading.digest
+
+    def _enrol(self, slot: _Slot) -> None:
+        document, entry = slot.sight.document, slot.entry
+        written = self._is_writing(slot.sight)
+        seen_added = written and bool(self._ledger.sheets[document.path].digest)
+        committed = partial(self._commit_time, slot)
+        age = at_first_sight(entry, self._now, seen_added=seen_added, committed=committed)
+        record = self._place(self._new_id(entry), slot, age, self._now.time, seen_added)
+        self._note(record, "added" if written else "seen")
+        if written and record.closed:
+            self._count_closure(record)
+
+    def _new_id(self, entry: Entry) -> str:
+        """From the content alone, so that a caller who cannot record it still agrees."""
+        substance = entry.facts.substance
+        while True:
+            entry_id = digest(f"{substance}{self._namesakes[substance]}".encode())[:6]
+            self._namesakes[substance] += 1
+            if entry_id not in self._ledger.records and entry_id not in self._update.records:
+                return entry_id
+
+    def _commit_time(self, slot: _Slot) -> float | None:
+        document = slot.sight.document
+        if document.role == "log":
+            return None
+        if document.path not in self._committed:
+            self._committed[document.path] = git.last_changes(document.path, document.dialect)
+        return self._committed[document.path].get(slot.entry.facts.substance)
+
+    def _place(self, entry_id: str, slot: _Slot, age: Age, born: float, added: bool) -> Record:
+        document, entry = slot.sight.document, slot.entry
+        self._update.sheets[document.path].ids[slot.position] = entry_id
+        self._update.texts[entry.digest] = slot.data
+        return Record(
+            id=entry_id,
+            path=document.path,
+            role=document.role,
+            section=entry.section.title,
+            title=entry.facts.title,
+            digest=entry.digest,
+            substance=entry.facts.substance,
+            closed=entry.closed,
+            age=age,
+            born=born,
+            seen_added=added,
+        )
+
+    def _follow(self, old: Record, slot: _Slot) -> None:
+        substance, earlier = slot.entry.facts.substance, old.earlier
+        written, developed = self._is_writing(slot.sight), False
+        if substance == old.substance or not written:
+            age = after_redating(old.age, slot.entry, self._now)
+        elif earlier and earlier[0] == substance:
+            age, earlier = earlier[1], (old.substance, old.age)
+        else:
+            age, earlier = Age(stamp_at(self._now.time), "change"), (old.substance, old.age)
+            developed = True
+        new = replace(self._place(old.id, slot, age, old.born, old.seen_added), earlier=earlier)
+        change = _change(old, new, developed) if written else "returned" if old.gone else "seen"
+        self._note(new, change)
+        if change == "closed":
+            self._count_closure(new)
+        elif change == "promoted" and not old.closed:
+            self._update.graduations += 1
+
+    def _merge_with_copies(self, missing: list[Candidate[Record]]) -> list[Record]:
+        """Give a missing entry's id to its copy, if it was copied before it was deleted.
+
+        Returns the entries that have no copy.
+        """
+        if not missing:
+            return []
+        since, records = self._now.time - _MOVE_SECONDS, self._ledger.records
+        settled = {candidate.item.id for candidate in missing} | self._update.records.keys()
+        young = [
+            self._candidate(record)
+            for record in records.values()
+            if record.born >= since and record.seen_added and not record.gone
+            if record.id not in settled and record.role != "log"
+        ]
+        copies = Matcher(missing, young)
+        copies.by_substance()
+        origins = {(c.item.path, c.item.section) for c in copies.old}
+        copies.new = [c for c in copies.new if (c.item.path, c.item.section) not in origins]
+        for evidence in (copies.by_title, copies.by_body, copies.by_words):
+            evidence()
+        alone = [candidate.item for candidate in copies.old]
+        for old, copy in copies.pairs:
+            if copy.born <= old.born:
+                alone.append(old)
+                continue
+            sheet = self._update.sheets.get(copy.path) or self._ledger.sheets[copy.path]
+            ids = [old.id if entry_id == copy.id else entry_id for entry_id in sheet.ids]
+            self._update.sheets[copy.path] = replace(sheet, ids=ids)
+            self._update.merged[copy.id] = old.id
+            age = old.age if copy.substance == old.substance else Age(copy.age.since, "change")
+            new = replace(copy, id=old.id, age=age, born=old.born, seen_added=old.seen_added)
+            change = _change(old, new, developed=False)
+            self._note(new, change)
+            self._update.graduations += change == "promoted" and not old.closed
+        return alone
+
+    def _count_closure(self, record: Record) -> None:
+        if record.closed in words.GRADUATED:
+            self._update.graduations += 1
+        elif record.role == "thoughts":
+            self._update.dissolutions += 1
+
+    def _note(self, record: Record, change: Change) -> None:
+        self._update.records[record.id] = record
+        self._update.versions.append(
+            Version(
+                record.id,
+                self._now.time,
+                change,
+                record.path,
+                record.section,
+                record.title,
+                record.closed,
+                record.digest,
+            )
+        )
+        self._update.movements += change in MOVEMENT and record.role != "log"
+
+
+def _change(old: Record, new: Record, developed: bool) -> Change:
+    if ROLES[new.role].stage > ROLES[old.role].stage and old.role != "log":
+        return "promoted"
+    if new.closed and not old.closed:
+        return "closed"
+    if developed:
+        return "developed"
+    if old.closed and not new.closed:
+        return "reopened"
+    if (new.path, new.section) != (old.path, old.section):
+        return "moved"
+    return "returned" if old.gone else "edited"
