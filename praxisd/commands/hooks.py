@@ -1,5 +1,6 @@
 """Hook mode: reading a host's event, and answering in the host's format."""
 
+import json
 import os
 
 import click
@@ -21,7 +22,6 @@ hook_option = click.option(
     callback=lambda _context, _parameter, name: HOSTS.get(name),
     help="Read this host's event on standard input, and answer in its format.",
 )
-_events = msgspec.json.Decoder(Event)
 
 
 class Hook:
@@ -70,8 +70,9 @@ def _read_event(call: Call) -> Event:
         due = len(chunk) < CHUNK or len(data) >= 2 * tried
         if not chunk or (due and data[-64:].rstrip().endswith(b"}")):
             try:
-                return _events.decode(data.removeprefix(b"\xef\xbb\xbf"))
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                if not chunk or "truncated" not in str(error):
+                # Not msgspec's decoder: hosts cut text in the middle of surrogate pairs.
+                return msgspec.convert(json.loads(data), Event)
+            except (ValueError, RecursionError) as error:
+                if not chunk or isinstance(error, msgspec.ValidationError):
                     raise PraxisError(f"the hook's input is not a JSON event: {error}") from None
                 tried = len(data)

@@ -131,7 +131,8 @@ def _lines(call: Call, state: DocumentState) -> Iterator[str]:
         lines = f"{entry.first + 1}-{entry.stop}"
         yield (
             f"  {call.paint(record.id, 'cyan')}  {lines:>11}  "
-            f"{one_line(entry.closed or 'live'):<9}  {call.now.day_of(record.age.since)}  {one_line(record.title, 90)}"
+            f"{one_line(entry.closed or 'live'):<9}  {call.now.day_of(record.age.since)}  "
+            f"{one_line(record.title, 90)}"
         )
         if item.is_stale(call.now):
             yield call.paint(f"{'':10}stale: {why_stale(item, call.now)}", "yellow")

@@ -60,7 +60,11 @@ class Watcher:
         while not self._stopped:
             self._interrupt, self._retarget = threading.Event(), anyio.Event()
             try:
-                await self._watch() if self._folders else await self._retarget.wait()
+                async with anyio.create_task_group() as tasks:
+                    tasks.start_soon(self._watch if self._folders else self._retarget.wait)
+                    # Edits made between two watches have no event.
+                    await anyio.sleep(_STEP_MS / 1000)
+                    await anyio.to_thread.run_sync(refresh, self._core, abandon_on_cancel=True)
                 failures = 0
             except Exception as error:
                 log.warning("the watcher failed", **failure(error))

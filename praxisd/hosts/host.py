@@ -13,7 +13,7 @@ Moment: TypeAlias = Literal["start", "new context", "prompt", "write"]
 
 
 class Event(Struct):
-    """The few fields of a hook's input that matter. Prompts and tool output are never decoded."""
+    """The few fields of a hook's input that matter. Prompts and tool output are not kept."""
 
     hook_event_name: str = ""
     session_id: str | None = None

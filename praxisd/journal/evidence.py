@@ -39,7 +39,11 @@ class Evidence:
         if title.only_date:
             return -SURE if entries else CLEAR if self._is_one_session(node) else -CLEAR
         if title.dated:
-            return -CLEAR if entries else CLEAR if self._log or self._has_prose(node) else -1
+            if entries:
+                return -CLEAR
+            if any(child.title.name in words.PARTS for child in children):
+                return SURE
+            return CLEAR if self._log or self._has_prose(node) else -1
         return -SURE if entries else 1 if self._has_prose(node) and title.length > 4 else -CLEAR
 
     def has_parts(self, node: Node) -> bool:

@@ -67,7 +67,8 @@ class Plan:
         return f"{form} in sections" if under[0].level > 1 or under[0].named else form
 
     def _descend(self, node: Node, section: int) -> None:
-        children = [child for child in node.children if not self._is_instruction(child)]
+        named = self.sections[section].named
+        children = [child for child in node.children if not self._is_instruction(child, named)]
         evidence = Evidence(children, self._lines, self._dialect.role)
         states = [self._state(child, section, evidence) for child in children]
         unnamed = [child for child, state in zip(children, states, strict=True) if state is None]
@@ -85,11 +86,11 @@ class Plan:
                     label = section if _has_text(child) else opened
         self._take_members(node, section, self.spans[before:])
 
-    def _is_instruction(self, node: Node) -> bool:
+    def _is_instruction(self, node: Node, among_entries: bool) -> bool:
         title = node.title
         if title.template:
             return True
-        if title.dated or title.tagged or title.subtitled or title.numbered:
+        if among_entries or title.dated or title.tagged or title.subtitled or title.numbered:
             return False
         if not words.INSTRUCTIONS.fullmatch(title.name):
             return False
@@ -109,8 +110,10 @@ class Plan:
         plainly = not (title.subtitled or title.dated)
         if node.children:
             return state if plainly or not evidence.has_parts(node) else None
+        listed = state and node.body and node.body[0].kind != "prose"
+        if self.sections[section].named:
+            return state if listed and plainly else None
         if title.subtitled and node.body:
-            listed = node.body[0].kind != "prose" and state and not self.sections[section].named
             return state if listed and evidence.weigh(node) < SURE else None
         return state if plainly or state else None
 
@@ -129,7 +132,9 @@ class Plan:
         if dialect.layout:
             return {n.first for n, w in zip(nodes, weights, strict=True) if w > 0 or not n.children}
 
-        named = self.sections[section].named
+        # Questions and rules are often sorted by topic, even within a section such as "Open".
+        topics = len(nodes) > 1 and max(weights) < 0 and dialect.role in ("curiosity", "praxis")
+        named = self.sections[section].named and not (topics and min(weights) <= -CLEAR)
         ayes, noes = sum(w > 0 for w in weights), sum(w < 0 for w in weights)
         lean = sum(max(-CLEAR, min(CLEAR, weight)) for weight in weights)
         usual = (
@@ -192,7 +197,8 @@ class Plan:
         if not members and not below:
             # The first paragraph of a file says what the file is for.
             prose = [block for block in node.body if block.kind == "prose"]
-            self._unclaimed += prose[1:] if node.level == 1 else prose
+            if node.level > 1 or not node.children:
+                self._unclaimed += prose[1:] if node.level == 1 else prose
 
     def _beside_subheadings(
         self, node: Node, members: list[Member], below: list[Span]

@@ -18,7 +18,8 @@ _CONTENTS_LINK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[^\]]+\]\(#[^)]*\)\s*$")
 _BOLD_LEAD = re.compile(r"\*\*[^*]+\*\*")
 _ABOUT_THE_FILE = re.compile(
     r"\b(?:this (?:file|document|log|journal|section)|entries|entry|format|template|append|here"
-    r"|below|legend|usage|instructions|last updated|moved? to|that (?:have|are|were))\b",
+    r"|below|legend|usage|instructions|last updated|moved? to|that (?:have|are|were)"
+    r"|when (?:an?|the) (?:item|question|lesson))\b",
     re.IGNORECASE,
 )
 

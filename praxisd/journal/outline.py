@@ -118,7 +118,7 @@ def _top_level(text: str) -> list[tuple[Kind, int, int, int]]:
             name, detail = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
             if name == "List":
                 item = "bullet" if detail is None else "numbered"
-            elif name != "Table":
+            elif name in _KINDS or name == "Item":
                 level = int(detail["level"][1]) if detail and name == "Heading" else 0
                 start, consumed = span["start"], span["end"]
                 found.append((_KINDS.get(name, item), level, start, consumed))

@@ -90,13 +90,14 @@ class _Reconciliation:
     def _match_unchanged(
         self, sight: Sight, missing: list[Candidate[Record]], fresh: list[Candidate[_Slot]]
     ) -> None:
-        """Start the new sheet with the entries whose bytes are as before; collect the others."""
+        """Start the new sheet with the entries that are just as before; collect the others."""
         document, reading, data = sight
         path, records = document.path, self._ledger.records
         before = self._ledger.sheets[path].ids if path in self._ledger.sheets else []
-        waiting: dict[str, deque[Record]] = defaultdict(deque)
+        waiting: dict[tuple[str, str], deque[Record]] = defaultdict(deque)
         for entry_id in before:
-            waiting[records[entry_id].digest].append(records[entry_id])
+            record = records[entry_id]
+            waiting[record.digest, record.section].append(record)
         ids = [""] * len(reading.entries)
         edges = [0, *(edge for e in reading.entries for edge in (e.start, e.end)), len(data)]
         gaps = [data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
@@ -106,11 +107,10 @@ class _Reconciliation:
 
         neighbour = ""
         for position, entry in enumerate(reading.entries):
-            if same := waiting.get(entry.digest):
+            if same := waiting.get((entry.digest, entry.section.title)):
                 record = same.popleft()
                 neighbour = ids[position] = record.id
-                was = (record.section, record.closed, record.role)
-                if was != (entry.section.title, entry.closed, document.role):
+                if record.closed != entry.closed or record.role != document.role:
                     self._follow(record, _Slot(sight, position))
             else:
                 slot, facts = _Slot(sight, position), entry.facts

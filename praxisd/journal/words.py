@@ -43,16 +43,19 @@ FILLERS = _phrases("and, or, the, my, of, still, recently, previously, already, 
 
 # Headings of text about the file itself.
 INSTRUCTIONS = re.compile(
-    r"""(?:how\ to\ (?:use|add|read|write|update|maintain|record)(?:\ (?:this|it|entries|an\ entry)\b.*)?
+    r"""(?:how\ to\ (?:use|add|read|write|update|maintain|record)
+            (?:\ (?:this|it|entries|an?\ (?:new\ )?(?:entry|lesson|question))\b.*)?
       | how\ this\ (?:file|document|log|works)\b.*
       | when\ to\ (?:add|update|write|record|log)\b.*
-      | (?:\w+\ ){0,2}(?:format|template|legend)s?(?:\ (?:for|of|guide|reference)\b.*)?
+      | (?:(?:entry|lesson|log|file|question|session|new|the|record|note|status)s?\ ){0,2}
+            (?:format|template|legend)s?(?:\ (?:for|of|guide|reference)\b.*)?
       | about(?:\ this\b.*)? | usage | purpose | instructions | (?:table\ of\ )?contents | toc
       | index | (?:status|category|priority)\ (?:definitions|values|key) | statuses | see\ also
       | overview | introduction | (?:quick\ )?(?:stats|statistics)
       | references | related(?:\ \w+)? | example(?:\ entry)? | maintenance | quick\ links
-      | vorlage | inhalt | plantilla | formato | modèle | 格式 | 模板 | 目录 | 使用说明 | \w{0,4}格式
-      | フォーマット | テンプレート | 目次 | 使い方 | 書き方 | 형식 | 템플릿 | 목차 | 사용법)""",
+      | vorlage | inhalt | plantilla | formato | modèle
+      | 模板 | 目录 | 使用说明 | \w{0,2}格式 | フォーマット | テンプレート | 目次 | 使い方 | 書き方
+      | 형식 | 템플릿 | 목차 | 사용법)""",
     re.VERBOSE,
 )
 
