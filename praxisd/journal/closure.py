@@ -50,7 +50,9 @@ def by_marker(lead: str, closed_words: frozenset[str], *, loosely: bool) -> str:
             continue
         after = lead[match.end() :].lstrip("*_ ")
         bracketed = before in tuple("([【（") and (loosely or after[:1] in tuple(")]】）"))
-        set_off = not after[:1].isalpha() or before in tuple("*_")
+        set_off = not after[:1].isalpha() or (
+            before in tuple("*_") and match.end(1) == match.start(2)
+        )
         if bracketed or (word.isupper() and (loosely or set_off)) or (loosely and set_off):
             return word.casefold()
     return ""

@@ -8,10 +8,17 @@ from msgspec.structs import replace
 from praxisd.clock import Stamp
 from praxisd.journal import dates, words
 from praxisd.journal.evidence import CLEAR, SURE, Evidence
-from praxisd.journal.members import Member, evident_paragraphs, is_guidance, members_of
+from praxisd.journal.members import (
+    Member,
+    evident_paragraphs,
+    is_about_the_file,
+    is_dated,
+    is_guidance,
+    members_of,
+)
 from praxisd.journal.outline import Block
 from praxisd.journal.roles import ROLES, Dialect, Layout
-from praxisd.journal.titles import section_state
+from praxisd.journal.titles import section_state, title_of
 from praxisd.journal.tree import Node, grow
 
 
@@ -88,16 +95,16 @@ class Plan:
 
     def _is_instruction(self, node: Node, among_entries: bool) -> bool:
         title = node.title
-        if title.template:
-            return True
-        if among_entries or title.dated or title.tagged or title.subtitled or title.numbered:
-            return False
-        if not words.INSTRUCTIONS.fullmatch(title.name):
-            return False
+        if not title.template:
+            marked = title.dated or title.tagged or title.numbered
+            subtitled = title.subtitled and title.name != "format"
+            if among_entries or marked or subtitled or not words.INSTRUCTIONS.fullmatch(title.name):
+                return False
         # Entries are often appended right after the template, under its heading.
-        node.body.clear()
+        node.title = replace(title_of("Entries"), text=title.text)
+        node.body = [b for b in node.body if b.kind == "header" or is_dated(self._lines[b.first])]
         node.children = [c for c in node.children if c.title.dated or c.title.tagged]
-        return not node.children
+        return not (node.children or node.body)
 
     def _state(self, node: Node, section: int, evidence: Evidence) -> str | None:
         """What a heading says of the entries under it; None if it is not a section's name."""
@@ -206,13 +213,18 @@ class Plan:
         """Those `members` that are entries like the ones below, and not an introduction."""
         if not members:
             return members
-        dated = [m for m in members if dates.leads(self._lines[m.first].lstrip("-*+| "))]
+        dated = [m for m in members if is_dated(self._lines[m.first])]
         if len(dated) * 2 > len(members):
             return members
         lead_in = [block for block in node.body if block.first < members[0].first][-1:]
         introduced = any(self._lines[b.stop - 1].rstrip("* ").endswith(":") for b in lead_in)
         if not below or any(span.layout == members[0].layout for span in below):
             return [] if introduced else members
+        # A file that began as a bare list, and went on with headings.
+        heads = [self._lines[member.first] for member in members]
+        bare = node.level <= 1 and not lead_in and members[0].layout == "list"
+        if bare and all(len(head) > 40 and not is_about_the_file(head) for head in heads):
+            return members
         if len(members) > max(5, len(below)) and members[0].layout == "list" and not introduced:
             self.doubt = "it has a long list as well as entries under headings"
             return members

@@ -50,13 +50,21 @@ def evident_paragraphs(body: list[Block], lines: list[str]) -> list[Member]:
     return found if len(found) > 1 and (bold or ruled >= len(found) - 1) else []
 
 
+def is_dated(line: str) -> bool:
+    return dates.leads(line.lstrip("-*+| "))
+
+
+def is_about_the_file(line: str) -> bool:
+    return bool(_ABOUT_THE_FILE.search(line))
+
+
 def is_guidance(block: Block, lines: list[str]) -> bool:
     """Whether a block is a note on how to keep the file, or stands in for entries to come."""
     if block.kind != "prose":
         return block.kind in ("quote", "rule", "header", "code")
     text = " ".join(lines[block.first : block.stop]).strip()
     aside = text[:1] + text[-1:] in ("__", "**", "()", "[]", "<>") and not text.startswith("**")
-    return aside or is_placeholder(text) or (len(text) < 400 and bool(_ABOUT_THE_FILE.search(text)))
+    return aside or is_placeholder(text) or (len(text) < 400 and is_about_the_file(text))
 
 
 def is_record(items: list[Block], lines: list[str]) -> bool:
@@ -111,16 +119,16 @@ def _is_filler(item: Block, line: str) -> bool:
 
 
 def _introduces_instructions(line: str) -> bool:
-    return bool(_ABOUT_THE_FILE.search(line) or words.INSTRUCTIONS.fullmatch(words.phrase(line)))
+    return is_about_the_file(line) or bool(words.INSTRUCTIONS.fullmatch(words.phrase(line)))
 
 
 def _opening_label(items: list[Block], lines: list[str]) -> str:
     """The label that starts each entry, in a flat list of labelled parts."""
-    if not is_record(items, lines):
-        return ""
     labels = Counter(label_of(lines[item.first]) for item in items)
     first = label_of(lines[items[0].first])
-    return first if len(labels) > 1 and labels[""] * 4 <= len(items) else ""
+    cycles = labels[first] > 1 and len(set(labels.values())) == 1
+    labelled = len(labels) > 1 and labels[""] * 4 <= len(items)
+    return first if labelled and (cycles or is_record(items, lines)) else ""
 
 
 def _rows(body: list[Block], lines: list[str]) -> list[Member]:

@@ -26,7 +26,8 @@ _TAGGED = re.compile(
 )
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}(?:\.\d+)?[.):、 ]")
 _TEMPLATE = re.compile(
-    r"YYYY|^\W*[\[<{]+(?:date|title|short [\w ]+|[\w ]*title)[\]>}]", re.IGNORECASE
+    r"YYYY|^\W*[\[<{]+(?:date|title|short [\w ]+|[\w ]*title)[\]>}]|^\W*\[(?:template|example)\]",
+    re.IGNORECASE,
 )
 _MONTH = re.compile(r"\W*(?:20\d\d[-/年]\d\d?月?|[A-Z][a-z]{2,8} 20\d\d|20\d\d)\W*")
 _PLACEHOLDER = re.compile(

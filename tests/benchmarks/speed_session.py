@@ -42,6 +42,5 @@ def measure_session(bench):
                 journal.write_text("# Self\n")
                 times[name].append(converse(user, ["go"] * 10, script, everything=True)["seconds"])
         none, true, ours = map(statistics.median, times.values())
-        print({k: sorted(round(x, 2) for x in v) for k, v in times.items()}, file=sys.stderr)
         unit = "× `/bin/true` on every tool call"
         yield Row("Hook time in a Claude Code session", (ours - none) / (true - none), 0.5, unit)
