@@ -25,9 +25,14 @@ CHUNK = 65536
 # The daemon's frames.
 OUT, ERR, READ, CONFIRM, EXIT, RUN_HERE, RESTART = b"oercxhs"
 
+# The variables in which hosts give the conversation's id to a hook or to the agent's shell.
+SESSION_VARIABLES = (
+    "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEBUDDY_SESSION_ID", "GEMINI_SESSION_ID",
+    "DSH_SESSION_ID",
+)  # fmt: skip
 FORWARDED = (
     "HOME", "XDG_CONFIG_HOME", "TZ", "TERM", "NO_COLOR", "FORCE_COLOR",
-    "PRAXIS_ECHO_DOCS", "PRAXIS_ECHO_QUEUE", "CLAUDE_PROJECT_DIR", "CLAUDE_CODE_SESSION_ID",
+    "PRAXIS_ECHO_DOCS", "PRAXIS_ECHO_QUEUE", "CLAUDE_PROJECT_DIR", *SESSION_VARIABLES,
 )  # fmt: skip
 
 _LONGEST_SOCKET_PATH = 103
@@ -87,10 +92,11 @@ def connect(state: str) -> _socket.socket:
 
 
 def request(verb: str, argv: "list[str]") -> bytes:
-    env = os.environ
+    env = os.environb
     fields = [PROTOCOL, verb, VERSION, __file__, working_directory(), str(terminal_columns())]
-    fields += (str(len(argv)), *argv, *[f"{name}={env[name]}" for name in FORWARDED if name in env])
-    body = os.fsencode("\0".join(fields))
+    body = os.fsencode("\0".join([*fields, str(len(argv)), *argv]))
+    for name in set(map(str.encode, FORWARDED)).intersection(env):
+        body += b"\0%b=%b" % (name, env[name])
     return len(body).to_bytes(4) + body
 
 

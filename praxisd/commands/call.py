@@ -9,6 +9,7 @@ from typing import Protocol
 import click
 from msgspec import json
 
+from praxisctl import SESSION_VARIABLES
 from praxisd.clock import Now, zone_named
 from praxisd.core import sessions
 from praxisd.core.core import Core
@@ -66,6 +67,11 @@ class Call:
             if colour == "dim"
             else click.style(text, colour, bold=bold or None)
         )
+
+    @property
+    def session_id(self) -> str | None:
+        """The conversation that the caller is an agent of, if its host says."""
+        return next(filter(None, map(self.env.get, SESSION_VARIABLES)), None)
 
     def shown(self, path: Path | str) -> str:
         return one_line(self.core.places.abbreviate(path), 400)

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import click
@@ -24,8 +25,11 @@ COMMANDS: dict[str, dict[str, str]] = {
         "uninstall": "setup",
         "track": "tracking",
         "untrack": "tracking",
+        "doctor": "doctor",
         "start": "lifetime",
         "stop": "lifetime",
+        "service": "service",
+        "mcp": "mcp",
     },
     "Pipeline": {
         "pulse": "pipeline",
@@ -34,6 +38,14 @@ COMMANDS: dict[str, dict[str, str]] = {
         "status": "status",
         "scan": "scan",
     },
+    "Live": {"watch": "watch", "notify": "notify", "nudge": "intents", "intents": "intents"},
+    "Signals": {
+        "reflect": "reflect",
+        "outcome": "outcome",
+        "calibrate": "calibrate",
+        "report": "report",
+    },
+    "Projects": {"project": "project"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 
@@ -45,8 +57,9 @@ class _Root(Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        module = vars(import_module(f"praxisd.commands.{_MODULES[cmd_name]}"))
-        found: click.Command = module.get(f"{cmd_name}_") or module[cmd_name]
+        name = f"praxisd.commands.{_MODULES[cmd_name]}"
+        module = vars(import_module(name)) if find_spec(name) else {}
+        found: click.Command | None = module.get(f"{cmd_name}_") or module.get(cmd_name)
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -95,6 +108,8 @@ def _parse(argv: tuple[str, ...]) -> Invocation:
     command: click.Command = root
     name, rest, parent = "praxisctl", list(argv), None
     while isinstance(command, click.Group):
+        if parent and command.invoke_without_command and _has_no_subcommand(rest):
+            break
         if not rest:
             rest = ["--help"]
         parent = command.make_context(name, rest[:1], parent)
@@ -107,6 +122,10 @@ def _parse(argv: tuple[str, ...]) -> Invocation:
             raise click.UsageError(f"there is no command {one_line(rest[0])!r}.{hint}", parent)
         name, rest, command = rest[0], rest[1:], found
     return Invocation(command, command.make_context(name, rest, parent).params)
+
+
+def _has_no_subcommand(arguments: list[str]) -> bool:
+    return not arguments or arguments[0].startswith("-")
 
 
 _parse_cached = lru_cache(maxsize=128)(_parse)

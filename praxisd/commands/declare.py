@@ -56,6 +56,14 @@ def command(
     return click.command(name, cls=cls, epilog="\n".join(examples), **settings)
 
 
+def group(*examples: str, name: str | None = None, **settings: Any) -> Callable[[Action], Group]:
+    """Declare a command that has subcommands, which are given to it with `add_command`.
+
+    With `invoke_without_command`, its own function answers when no subcommand is named.
+    """
+    return click.group(name, cls=Group, epilog="\n".join(examples), **settings)
+
+
 docs_option = click.option(
     "--docs", metavar="DIR", help="The journal's folder, if not the one for this directory."
 )

@@ -10,6 +10,7 @@ from praxisctl import CHUNK
 from praxisd.commands.call import Call
 from praxisd.commands.wire import MAX_REQUEST
 from praxisd.core import pulse, sessions
+from praxisd.core.findings import Listener
 from praxisd.core.state import JournalState
 from praxisd.errors import PraxisError
 from praxisd.hosts import HOSTS
@@ -34,7 +35,13 @@ class Hook:
             self.event.cwd or call.env.get("CLAUDE_PROJECT_DIR") or call.cwd
         )
         session = self.event.session_id or f"{host.name}:{directory}"
-        self.listener = pulse.Listener(host.name, session, directory, self.event.agent_id or "")
+        self.listener = Listener(
+            host.name,
+            session,
+            directory,
+            self.event.agent_id or "",
+            self.event.transcript_path or "",
+        )
 
     def states(self) -> list[JournalState]:
         core, now = self._call.core, self._call.now

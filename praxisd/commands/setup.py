@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 from tomlkit import TOMLDocument
 
+from praxisd.commands import outcome, service
 from praxisd.commands.call import Call
 from praxisd.commands.declare import command, format_option
 from praxisd.core.discovery import archives_of, discover
@@ -135,6 +136,7 @@ def init(
         core.refresh(root, call.now)
     if has_journal and root == planned.personal:
         _take_over_totals(call, steps, root)
+        steps.notes += outcome.take_over(call, root, dry_run=dry_run)
     if not hosts and not no_hooks:
         steps.notes.append(
             "No agent host was found. Install one and run this again, or pass --host."
@@ -143,6 +145,8 @@ def init(
         steps.notes.append("The pulse arrives with your agent's next session.")
     if not has_journal and not registry.journals:
         steps.notes.append("Next: `praxisctl track FILE --as ROLE` adopts the notes you have.")
+    if steps.done and not dry_run:
+        steps.notes += service.offer(call)
     steps.report(as_json, "Everything is set up already.")
 
 

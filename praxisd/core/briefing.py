@@ -3,8 +3,11 @@
 import os
 import shlex
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
 from praxisd.clock import Now
+from praxisd.core.core import Core
 from praxisd.core.findings import Briefing, Finding, Rank
 from praxisd.core.state import DocumentState, Item, JournalState
 from praxisd.journal.roles import ROLES
@@ -14,14 +17,21 @@ from praxisd.text import counted, inert, kilobytes, quoted
 MARKS = {"": "", "soft": " ⚡ approaching limit", "hard": " ⚠ OVER LIMIT"}
 
 
-def brief(state: JournalState, now: Now, places: Places, *, named: bool) -> Briefing:
-    """With `named`, the pulse covers other journals too, so this one is called by its folder."""
-
+def brief(core: Core, state: JournalState, now: Now, docs: str) -> Briefing:
     def compose() -> Briefing:
-        voice = _Voice(state, now, places, named)
+        voice = _Voice(state, now, core.places, docs)
         return Briefing(voice.overview(), voice.findings())
 
-    return state.for_today(("briefing", named), now, compose)
+    return state.for_today(("briefing", docs), now, compose)
+
+
+@lru_cache(maxsize=64)
+def docs_argument(root: Path, places: Places) -> str:
+    folder = places.abbreviate(root)
+    after_home = folder.removeprefix("~") or "/"
+    return " --docs " + inert(
+        folder if shlex.quote(after_home) == after_home else shlex.quote(str(root))
+    )
 
 
 def summary(document: DocumentState, now: Now) -> str:
@@ -46,19 +56,14 @@ def summary(document: DocumentState, now: Now) -> str:
 
 
 class _Voice:
-    def __init__(self, state: JournalState, now: Now, places: Places, named: bool) -> None:
+    def __init__(self, state: JournalState, now: Now, places: Places, docs: str) -> None:
         self._state = state
         self._now = now
         self._places = places
-        self._named = named
-        self._docs = ""
-        if named:
-            folder = places.abbreviate(state.root)
-            plain = shlex.quote(folder.lstrip("~") or "/") == (folder.lstrip("~") or "/")
-            self._docs = f" --docs {inert(folder if plain else shlex.quote(str(state.root)))}"
+        self._docs = docs
 
     def overview(self) -> Iterator[str]:
-        if self._named and self._state.present:
+        if self._docs and self._state.present:
             yield f"In {self._path(str(self._state.root))}:"
         for document in self._state.present:
             role, path = ROLES[document.document.role], document.document.path

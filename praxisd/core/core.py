@@ -2,7 +2,9 @@
 
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar, cast
 
 from praxisd.clock import Clock, Now
 from praxisd.core.journal import Journal
@@ -13,6 +15,7 @@ from praxisd.settings import Settings, SettingsFile
 from praxisd.store.database import Database
 from praxisd.store.sessions import SessionStore
 
+T = TypeVar("T")
 _FORGET_AFTER_SECONDS = 3600
 
 
@@ -28,7 +31,8 @@ class Core:
         self.sessions = SessionStore(self.database)
         self._registry = Registry(Settings(), places)
         self._journals: dict[Path, Journal] = {}
-        self._lock = threading.Lock()
+        self._parts: dict[object, object] = {}
+        self._lock = threading.RLock()
 
     @property
     def registry(self) -> Registry:
@@ -52,6 +56,13 @@ class Core:
         if asked:
             journal.last_asked = now.time
         return journal.refresh(registry.settings, registry.journals.get(root), now)
+
+    def part(self, kind: Callable[["Core"], T]) -> T:
+        """The one `kind(core)` of this core: where a feature keeps what it holds in memory."""
+        with self._lock:
+            if kind not in self._parts:
+                self._parts[kind] = kind(self)
+            return cast(T, self._parts[kind])
 
     def loaded(self) -> list[Journal]:
         with self._lock:

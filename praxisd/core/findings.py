@@ -1,4 +1,4 @@
-"""What is worth telling an agent, and in which order."""
+"""What is worth telling an agent or its owner, and in which order."""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -27,6 +27,25 @@ class Finding(NamedTuple):
     key: str  # the same for as long as this is the same piece of news
     text: str  # one line: the fact, where it is, and what deals with it
     once: bool = False  # heard by one session only, and never again under this key
+
+
+class Alert(NamedTuple):
+    """Something that the owner should know, for as long as it is true."""
+
+    type: str
+    key: str  # an event fires when a key appears
+    message: str
+    source: str  # the journal's or the project's folder
+
+
+class Listener(NamedTuple):
+    """The context that a hook speaks into."""
+
+    host: str
+    session: str
+    directory: str
+    agent: str = ""  # a subagent's id
+    transcript: str = ""
 
 
 class Briefing:

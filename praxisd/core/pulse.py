@@ -4,14 +4,13 @@ import heapq
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from operator import attrgetter
-from typing import NamedTuple
 from zlib import crc32
 
 from praxisd.clock import Now
-from praxisd.core import sessions
-from praxisd.core.briefing import brief
+from praxisd.core import briefing, intents, projects, sessions, signals, upkeep
+from praxisd.core.briefing import docs_argument
 from praxisd.core.core import Core
-from praxisd.core.findings import Briefing, Finding, Rank
+from praxisd.core.findings import Briefing, Finding, Listener, Rank
 from praxisd.core.state import JournalState
 from praxisd.errors import SettingsError
 from praxisd.files import locked
@@ -23,24 +22,23 @@ NEWS_HEADER = "[PRAXIS — News]"
 FOOTER = "[END PRAXIS]"
 _DELIVERY_LOCKS = 32
 
-
-class Listener(NamedTuple):
-    """The context that a hook speaks into."""
-
-    host: str
-    session: str
-    directory: str
-    agent: str = ""  # a subagent's id
+# Each has `brief(core, state, now, docs)`. `docs` is the argument that names the journal to a
+# command, where a pulse covers several.
+SUBJECTS = (briefing, upkeep, intents, signals)
 
 
 def briefings_of(core: Core, states: list[JournalState], now: Now) -> list[Briefing]:
     named = sum(bool(state.present) for state in states) > 1
-    return [brief(state, now, core.places, named=named) for state in states]
+    briefings = []
+    for state in states:
+        docs = docs_argument(state.root, core.places) if named else ""
+        briefings += (subject.brief(core, state, now, docs) for subject in SUBJECTS)
+    return briefings
 
 
 def full_pulse(briefings: list[Briefing], without: Iterable[str] = ()) -> str:
-    overview = [line for briefing in briefings for line in briefing.overview]
-    lists = [briefing.findings for briefing in briefings]
+    overview = [line for part in briefings for line in part.overview]
+    lists = [part.findings for part in briefings]
     if unwanted := set(without):
         lists = [[finding for finding in found if finding.key not in unwanted] for found in lists]
     return _render(STATE_HEADER, overview, lists)
@@ -63,24 +61,25 @@ def tell(
     except SettingsError as error:
         text = f"⚠ praxisd checks nothing until its settings are fixed: {inert(str(error), 400)}"
         states, briefings = [], [Briefing(findings=[Finding(Rank.BROKEN, "settings", text)])]
-    sessions.attend(core, listener.session, listener.host, states, now)
+    briefings.append(projects.brief(core, listener, now))
+    sessions.attend(core, listener, states, now)
 
     store, session = core.sessions, listener.session
-    digest = "".join(briefing.digest for briefing in briefings)
+    digest = "".join(part.digest for part in briefings)
     if store.told_digest(session, listener.agent) == digest:
         return
     with _one_at_a_time(core, session):
         told = store.told(session, listener.agent)
         if told is None and listener.agent:
             told = store.told(session, "") or set()
-        findings = [finding for briefing in briefings for finding in briefing.findings]
+        findings = [finding for part in briefings for finding in part.findings]
         once = [finding.key for finding in findings if finding.once]
         heard = store.mentioned(once) if once else set()
         if told is None:
             text = full_pulse([*briefings, damage_briefing(core)], without=heard)
         else:
             heard |= told | {key.replace("hard:", "soft:", 1) for key in told}
-            news = [[f for f in briefing.findings if f.key not in heard] for briefing in briefings]
+            news = [[f for f in part.findings if f.key not in heard] for part in briefings]
             text = _render(NEWS_HEADER, [], news)
         if not text or deliver(text):
             keys = [finding.key for finding in findings]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from praxisd.clock import Now
 from praxisd.core.core import Core
+from praxisd.core.findings import Listener
 from praxisd.core.state import JournalState
 from praxisd.store.sessions import Review, Session, Tally
 
@@ -13,23 +14,32 @@ MANUAL = "manual"
 _TOUCH_SECONDS = 60
 
 
-def attend(core: Core, session_id: str, host: str, states: list[JournalState], now: Now) -> None:
+def attend(core: Core, listener: Listener, states: list[JournalState], now: Now) -> None:
     """Note that a session is alive. Its baseline for a journal is taken the first time."""
-    session = core.sessions.get(session_id)
-    known = core.sessions.journals(session_id) if session else []
+    old = core.sessions.get(listener.session)
+    known = core.sessions.journals(old.id) if old else []
     baselines = {str(state.root): state.tally for state in states if str(state.root) not in known}
-    fresh = session and not session.ended and abs(now.time - session.last_seen) < _TOUCH_SECONDS
-    if baselines or not fresh:
-        core.sessions.touch(session_id, host, now.time, baselines)
+    transcript = listener.transcript or (old.transcript if old else "")
+    fresh = old and not old.ended and abs(now.time - old.last_seen) < _TOUCH_SECONDS
+    if baselines or not fresh or (old and old.transcript != transcript):
+        session = Session(
+            listener.session,
+            listener.host,
+            listener.directory,
+            transcript,
+            now.time,
+            now.time,
+            None,
+        )
+        core.sessions.touch(session, baselines)
 
 
 def attend_by_hand(core: Core, state: JournalState, now: Now) -> None:
     """A `pulse` by hand starts a session that lasts until `review`, unless one is open."""
     session = open_by_hand(core, state)
-    if session is None:
-        attend(core, f"{MANUAL}-{os.urandom(6).hex()}", MANUAL, [state], now)
-    elif abs(now.time - session.last_seen) >= _TOUCH_SECONDS:
-        attend(core, session.id, MANUAL, [state], now)
+    if not session or abs(now.time - session.last_seen) >= _TOUCH_SECONDS:
+        name = session.id if session else f"{MANUAL}-{os.urandom(6).hex()}"
+        attend(core, Listener(MANUAL, name, str(state.root)), [state], now)
 
 
 def open_by_hand(core: Core, state: JournalState) -> Session | None:

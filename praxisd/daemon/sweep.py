@@ -10,7 +10,7 @@ import anyio
 import structlog
 
 from praxisd.clock import Now
-from praxisd.core import sessions
+from praxisd.core import sessions, signals, upkeep
 from praxisd.core.core import Core
 from praxisd.daemon.life import Life
 from praxisd.daemon.logs import failure
@@ -48,8 +48,10 @@ def _sweep(core: Core, life: Life, number: int) -> None:
         return
     core.database.return_to_disk()
     refresh(core)
+    for chore in (sessions.end_idle, upkeep.sweep, signals.sweep):
+        with contained(core):
+            chore(core, Now(core.clock()))
     with contained(core):
-        sessions.end_idle(core, Now(core.clock()))
         if thorough:
             core.save_snapshots()
             core.forget_unused()

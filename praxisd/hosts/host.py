@@ -18,6 +18,7 @@ class Event(Struct):
     hook_event_name: str = ""
     session_id: str | None = None
     cwd: str | None = None
+    transcript_path: str | None = None
     source: str | None = None
     trigger: str | None = None
     agent_id: str | None = None

@@ -31,6 +31,8 @@ class Review(Struct, frozen=True):
 class Session(NamedTuple):
     id: str
     host: str
+    directory: str
+    transcript: str
     started: float
     last_seen: float
     ended: float | None
@@ -77,18 +79,18 @@ class SessionStore:
         sql = "SELECT tally FROM baselines WHERE session = ? AND journal = ?"
         return json.decode(self._database.rows(sql, (session, journal))[0][0], type=Tally)
 
-    def touch(self, session: str, host: str, time: float, baselines: dict[str, Tally]) -> None:
+    def touch(self, session: Session, baselines: dict[str, Tally]) -> None:
         """Open or reopen a session. A baseline that it has already stays."""
 
         def work(db: Connection) -> None:
             db.execute(
-                """INSERT INTO sessions VALUES (?1, ?2, ?3, ?3, NULL)
-                   ON CONFLICT (id) DO UPDATE SET last_seen = ?3, ended = NULL""",
-                (session, host, time),
+                """INSERT INTO sessions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (id)
+                   DO UPDATE SET directory = ?3, transcript = ?4, last_seen = ?6, ended = ?7""",
+                session,
             )
             db.executemany(
                 "INSERT OR IGNORE INTO baselines VALUES (?, ?, ?, NULL)",
-                ((session, root, json.encode(t).decode()) for root, t in baselines.items()),
+                ((session.id, root, json.encode(t).decode()) for root, t in baselines.items()),
             )
 
         self._database.write(work)

@@ -46,6 +46,8 @@ CREATE TABLE texts (
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,  -- the host's id for the conversation
     host TEXT NOT NULL,
+    directory TEXT NOT NULL,
+    transcript TEXT NOT NULL,  -- its path
     started REAL NOT NULL,
     last_seen REAL NOT NULL,
     ended REAL

@@ -12,15 +12,12 @@ from msgspec.structs import replace
 from praxisd.errors import SettingsError
 from praxisd.files import Signature, locked, replace_file, signature
 from praxisd.journal.roles import ROLES, Layout, Limits, RoleName
+from praxisd.settings.live import IntentSettings, NotifySettings
+from praxisd.settings.signals import SignalSettings
+from praxisd.settings.table import Count, Table
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
-
-Count: TypeAlias = Annotated[int, Meta(ge=0)]
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    """A table of the settings file. A misspelt key is an error, not a silent default."""
 
 
 class LimitSettings(Table, frozen=True, kw_only=True):
@@ -58,6 +55,9 @@ class Settings(Table, frozen=True):
     closed_words: tuple[str, ...] | None = None
     roles: dict[RoleName, LimitSettings] = {}
     journal: tuple[JournalSettings, ...] = ()
+    notify: NotifySettings = NotifySettings()
+    intents: IntentSettings = IntentSettings()
+    signals: SignalSettings = SignalSettings()
 
     def limits(self, role: RoleName) -> Limits:
         return self.roles.get(role, LimitSettings()).over(ROLES[role].limits)

@@ -1,0 +1,18 @@
+"""What signals add to a pulse and to the owner's notifications."""
+
+from praxisd.clock import Now
+from praxisd.core.core import Core
+from praxisd.core.findings import Alert, Briefing
+from praxisd.core.state import JournalState
+
+
+def brief(core: Core, state: JournalState, now: Now, docs: str) -> Briefing:
+    return Briefing()
+
+
+def alerts(core: Core, state: JournalState, now: Now) -> list[Alert]:
+    return []
+
+
+def sweep(core: Core, now: Now) -> None:
+    """The daemon calls this every few seconds, off any hook's path."""
