@@ -65,6 +65,8 @@ class _Root(Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in COMMANDS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
+            if not any(commands.values()):
+                continue
             with formatter.section(heading):
                 formatter.write_dl(
                     [(f"{name:<10}", c.get_short_help_str(66)) for name, c in commands.items() if c]

@@ -29,7 +29,7 @@ SUBJECTS = (briefing, upkeep, intents, signals)
 
 def briefings_of(core: Core, states: list[JournalState], now: Now) -> list[Briefing]:
     named = sum(bool(state.present) for state in states) > 1
-    briefings = []
+    briefings: list[Briefing] = []
     for state in states:
         docs = docs_argument(state.root, core.places) if named else ""
         briefings += (subject.brief(core, state, now, docs) for subject in SUBJECTS)

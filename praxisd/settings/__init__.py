@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 from praxisd.errors import SettingsError
@@ -53,7 +53,7 @@ class Settings(Table, frozen=True):
     frozen_after_sessions: Count = 3
     session_idle_minutes: Annotated[int, Meta(ge=1)] = 120
     closed_words: tuple[str, ...] | None = None
-    roles: dict[RoleName, LimitSettings] = {}
+    roles: dict[RoleName, LimitSettings] = field(default_factory=dict)
     journal: tuple[JournalSettings, ...] = ()
     notify: NotifySettings = NotifySettings()
     intents: IntentSettings = IntentSettings()
