@@ -10,6 +10,7 @@ from praxisd.journal.source import digest
 class Rank(IntEnum):
     """Worst first. When a pulse is too long, the last are left out."""
 
+    RECOVERY = 5  # a few short lines that say where the agent is
     LOSS = 10
     BROKEN = 20
     PROJECT = 30
@@ -17,9 +18,11 @@ class Rank(IntEnum):
     DUE = 50
     FROZEN = 60
     QUALITY = 70
+    PROJECT_DETAIL = 75
     STALE = 80
     NEAR_LIMIT = 90
     NOTICE = 100
+    CLOSING = 1000  # comes last, yet is never left out
 
 
 class Finding(NamedTuple):
@@ -27,6 +30,8 @@ class Finding(NamedTuple):
     key: str  # the same for as long as this is the same piece of news
     text: str  # one line: the fact, where it is, and what deals with it
     once: bool = False  # heard by one session only, and never again under this key
+    label: str = ""  # neighbours with one label share a line, as a list after it
+    corrects: str = ""  # news only to a context that was told this other key
 
 
 class Alert(NamedTuple):
@@ -46,6 +51,8 @@ class Listener(NamedTuple):
     directory: str
     agent: str = ""  # a subagent's id
     transcript: str = ""
+    event: str = ""  # the host's name for it
+    source: str = ""  # why the session starts
 
 
 class Briefing:

@@ -1,8 +1,9 @@
 """Composes a pulse, and keeps track of what each context has heard."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import groupby
 from operator import attrgetter
 from zlib import crc32
 
@@ -11,6 +12,7 @@ from praxisd.core import briefing, intents, projects, sessions, signals, upkeep
 from praxisd.core.briefing import docs_argument
 from praxisd.core.core import Core
 from praxisd.core.findings import Briefing, Finding, Listener, Rank
+from praxisd.core.recovery import listed
 from praxisd.core.state import JournalState
 from praxisd.errors import SettingsError
 from praxisd.files import locked
@@ -21,6 +23,7 @@ STATE_HEADER = "[PRAXIS — Pipeline State]"
 NEWS_HEADER = "[PRAXIS — News]"
 FOOTER = "[END PRAXIS]"
 _DELIVERY_LOCKS = 32
+_KEPT_FOR_RECOVERY = 2000
 
 # Each has `brief(core, state, now, docs)`. `docs` is the argument that names the journal to a
 # command, where a pulse covers several.
@@ -61,13 +64,24 @@ def tell(
     except SettingsError as error:
         text = f"⚠ praxisd checks nothing until its settings are fixed: {inert(str(error), 400)}"
         states, briefings = [], [Briefing(findings=[Finding(Rank.BROKEN, "settings", text)])]
-    briefings.append(projects.brief(core, listener, now))
+    project = projects.brief(core, listener, now)
     sessions.attend(core, listener, states, now)
+    arrived = _tell_news(core, listener, [*briefings, project], now, deliver)
+    projects.note_hook(listener, project, arrived, now)
 
+
+def _tell_news(
+    core: Core,
+    listener: Listener,
+    briefings: list[Briefing],
+    now: Now,
+    deliver: Callable[[str], bool],
+) -> bool | None:
+    """Whether the text arrived, or None if there was none."""
     store, session = core.sessions, listener.session
     digest = "".join(part.digest for part in briefings)
     if store.told_digest(session, listener.agent) == digest:
-        return
+        return None
     with _one_at_a_time(core, session):
         told = store.told(session, listener.agent)
         if told is None and listener.agent:
@@ -75,16 +89,19 @@ def tell(
         findings = [finding for part in briefings for finding in part.findings]
         once = [finding.key for finding in findings if finding.once]
         heard = store.mentioned(once) if once else set()
+        heard |= {f.key for f in findings if f.corrects and f.corrects not in (told or ())}
         if told is None:
             text = full_pulse([*briefings, damage_briefing(core)], without=heard)
         else:
             heard |= told | {key.replace("hard:", "soft:", 1) for key in told}
             news = [[f for f in part.findings if f.key not in heard] for part in briefings]
             text = _render(NEWS_HEADER, [], news)
-        if not text or deliver(text):
+        arrived = deliver(text) if text else None
+        if arrived is not False:
             keys = [finding.key for finding in findings]
             spent = [f.key for f in findings if f.once and f.text in text and not listener.agent]
             store.record_told(session, listener.agent, digest, keys, spent, now.time)
+        return arrived
 
 
 def damage_briefing(core: Core) -> Briefing:
@@ -115,20 +132,35 @@ def _render(header: str, overview: list[str], findings: list[list[Finding]]) -> 
     left = sum(map(len, findings))
     if not overview and not left:
         return ""
+    closing = [found[-1] for found in findings if found and found[-1].rank is Rank.CLOSING]
+    ending = [f"  {finding.text}" for finding in closing]
+    left -= len(closing)
     omission = "  … and {:,} more: praxisctl status"
-    room = MAX_CHARACTERS - len(header + FOOTER + omission) - 16
+    if any(found and projects.is_about_project(found[-1]) for found in findings):
+        omission += ", praxisctl project show"
+    room = MAX_CHARACTERS - len(header + FOOTER + omission + "\n".join(ending)) - 16
     lines = []
-    # However many documents there are, warnings keep half of the room.
+    # However many documents there are, warnings keep at least half of the room.
     for number, line in enumerate(overview):
-        if room - len(line) - 3 < MAX_CHARACTERS // 2:
+        if room - len(line) - 3 < (_KEPT_FOR_RECOVERY if closing else MAX_CHARACTERS // 2):
             left += len(overview) - number
             break
         lines.append(f"  {line}")
         room -= len(line) + 3
-    for finding in heapq.merge(*findings, key=attrgetter("rank")):
-        room -= len(finding.text) + 3
+    for line, count in _lines(heapq.merge(*findings, key=attrgetter("rank"))):
+        room -= len(line) + 3
         if room < 0:
             break
-        lines.append(f"  {finding.text}")
-        left -= 1
-    return "\n".join([header, *lines, *([omission.format(left)] if left else []), FOOTER])
+        lines.append(f"  {line}")
+        left -= count
+    return "\n".join([header, *lines, *([omission.format(left)] if left else []), *ending, FOOTER])
+
+
+def _lines(findings: Iterable[Finding]) -> Iterator[tuple[str, int]]:
+    """Each line, and how many findings it stands for."""
+    for label, neighbours in groupby(findings, attrgetter("label")):
+        if label:
+            items = [finding.text for finding in neighbours]
+            yield f"{label}: {listed(items)}", len(items)
+        else:
+            yield from ((f.text, 1) for f in neighbours if f.rank is not Rank.CLOSING)

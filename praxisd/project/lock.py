@@ -1,0 +1,90 @@
+"""Praxis's write lock, taken so that a crash does not leave the project locked.
+
+The lock is the empty directory `.write-lock`. We hold an flock beside it for as long as we hold
+it, and the kernel drops that when we die. So whoever has the flock and finds a directory of ours
+knows that its maker is gone.
+"""
+
+import fcntl
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from praxisd.project.errors import ProjectError
+from praxisd.project.folder import Folder
+
+LOCK = ".write-lock"
+OUR_LOCK = ".write-lock.praxisd"
+COMMAND_SECONDS = 2.0
+HOOK_SECONDS = 0.1
+ABANDONED_MINUTES = 10
+
+# Praxis makes the directory 0700. The mode is the only mark that mkdir sets in the same step, so
+# there is no moment at which a crash leaves a directory of ours that looks like another's.
+_OUR_MODE = 0o500
+# A queue of our own writers is moving, so it is worth a longer wait than a stranger's lock.
+_QUEUE_PATIENCE = 5
+
+
+@contextmanager
+def write_lock(folder: Folder, seconds: float = COMMAND_SECONDS) -> Iterator[None]:
+    began = time.monotonic()
+    folder.file_mode(OUR_LOCK, "unsafe_state_path")
+    flags = os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW
+    ours = os.open(OUR_LOCK, flags, 0o600, dir_fd=folder.descriptor)
+    try:
+        queue_seconds = seconds * _QUEUE_PATIENCE if seconds >= COMMAND_SECONDS else seconds
+        while not _try_flock(ours):
+            _wait(folder, 0.005, began + queue_seconds, "is held by a praxisctl that is running")
+        while not _try_mkdir(folder):
+            why = (
+                "is held by another program. If that crashed, remove the directory, or it "
+                f"is taken over once it is {ABANDONED_MINUTES} minutes old"
+            )
+            _wait(folder, 0.05, began + seconds, why)
+        try:
+            yield
+        finally:
+            # The write is saved by now, and the next writer clears what we cannot.
+            with suppress(OSError):
+                os.rmdir(LOCK, dir_fd=folder.descriptor)
+    finally:
+        os.close(ours)
+
+
+def _try_flock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _try_mkdir(folder: Folder) -> bool:
+    if (held := folder.status(LOCK)) and _is_abandoned(folder, held):
+        try:
+            os.rmdir(LOCK, dir_fd=folder.descriptor)
+        except OSError as error:
+            message = f"{folder.path}/{LOCK} is abandoned, but cannot be removed: {error.strerror}"
+            raise ProjectError("lock_timeout", message) from None
+        folder.remove_unfinished()
+    try:
+        os.mkdir(LOCK, _OUR_MODE, dir_fd=folder.descriptor)
+    except FileExistsError:
+        return False
+    return True
+
+
+def _is_abandoned(folder: Folder, held: os.stat_result) -> bool:
+    if not stat.S_ISDIR(held.st_mode):
+        message = f"{folder.path}/{LOCK} is a symlink or not a directory"
+        raise ProjectError("unsafe_state_path", message)
+    return held.st_mode & 0o777 == _OUR_MODE or time.time() - held.st_mtime > ABANDONED_MINUTES * 60
+
+
+def _wait(folder: Folder, seconds: float, deadline: float, why: str) -> None:
+    if time.monotonic() >= deadline:
+        raise ProjectError("lock_timeout", f"{folder.path}/{LOCK} {why}")
+    time.sleep(seconds)
