@@ -2,6 +2,8 @@
 
 import json
 import os
+from contextlib import suppress
+from functools import partial
 
 import click
 import msgspec
@@ -9,12 +11,16 @@ import msgspec
 from praxisctl import CHUNK
 from praxisd.commands.call import Call
 from praxisd.commands.wire import MAX_REQUEST
-from praxisd.core import pulse, sessions
+from praxisd.core import checkpoints, pulse, sessions
 from praxisd.core.findings import Listener
 from praxisd.core.state import JournalState
-from praxisd.errors import PraxisError
-from praxisd.hosts import HOSTS
+from praxisd.errors import PraxisError, SettingsError
+from praxisd.hosts import HOSTS, sender
 from praxisd.hosts.host import Event, Host
+from praxisd.hosts.rules import has_rules, rules_text
+from praxisd.store.hooks import HookStore
+
+_DOCUMENTS_IN_RULES = 12
 
 hook_option = click.option(
     "--hook",
@@ -23,45 +29,78 @@ hook_option = click.option(
     callback=lambda _context, _parameter, name: HOSTS.get(name),
     help="Read this host's event on standard input, and answer in its format.",
 )
+rules_option = click.option(
+    "--with-rules",
+    is_flag=True,
+    help="For a plugin's hook: send the agent's rules too, if `init` has not installed them.",
+)
 
 
 class Hook:
     def __init__(self, call: Call, host: Host, docs: str | None) -> None:
         self._call = call
-        self._host = host
         self._docs = docs
-        self.event = _read_event(call)
+        self._store = HookStore(call.core.database)
+        self._event = event = _read_event(call)
+        self._host = host = sender(event, host)
+        self._moment = host.moment(event)
+        workspace = next(iter(event.workspace_roots or ()), None)
         directory = os.path.realpath(
-            self.event.cwd or call.env.get("CLAUDE_PROJECT_DIR") or call.cwd
+            workspace or event.cwd or call.env.get(host.directory_variable) or call.cwd
         )
-        session = self.event.session_id or f"{host.name}:{directory}"
-        self.listener = Listener(
-            host.name,
-            session,
-            directory,
-            self.event.agent_id or "",
-            self.event.transcript_path or "",
+        session = event.conversation_id or event.session_id or f"{host.name}:{directory}"
+        self._listener = Listener(
+            host.name, session, directory, event.agent_id or "", event.transcript_path or ""
         )
+        if any(wiring.event == event.hook_event_name for wiring in host.wiring):
+            self._store.fired(host.name, event.hook_event_name, call.now.time)
 
-    def states(self) -> list[JournalState]:
+    def pulse(self, with_rules: bool) -> None:
+        core, now, session = self._call.core, self._call.now, self._listener.session
+        if self._moment in (None, "compaction"):
+            return
+        if self._event.begins_context:
+            self._store.reset_context(session, now.time)
+        elif self._moment == "prompt":
+            self._store.moved_on(session)
+        if self._moment == "silent start":
+            return
+        if self._moment != "start" and not core.resident and core.database.is_volatile():
+            return  # with no memory of what was said, every prompt would get the whole pulse
+        pulse.tell(core, self._listener, self._states, now, partial(self._deliver, with_rules))
+
+    def checkpoint(self) -> None:
+        """Silent, because a host hands this output to its summariser as instructions."""
+        core, session = self._call.core, self._listener.session
+        self._store.moved_on(session)
+        if self._moment == "compaction":
+            core.sessions.forget_context(session)
+        for state in self._states():
+            if state.present:
+                checkpoints.save(core, state, self._event.trigger or "auto", self._call.now)
+
+    def review(self) -> None:
+        sessions.end(self._call.core, self._listener.session, self._call.now)
+
+    def _states(self) -> list[JournalState]:
         core, now = self._call.core, self._call.now
         sessions.end_idle(core, now)
-        roots = core.registry.covering(self._docs, self.listener.directory, self._call.env)
+        roots = core.registry.covering(self._docs, self._listener.directory, self._call.env)
         return [core.refresh(root, now) for root in roots]
 
-    def pulse(self) -> None:
-        core, moment = self._call.core, self._host.moment(self.event)
-        if moment is None:
-            return
-        if moment == "new context":
-            core.sessions.forget_context(self.listener.session)
-        elif moment != "start" and not core.resident and core.database.is_volatile():
-            return  # with no memory of what was said, every prompt would get the whole pulse
-        pulse.tell(core, self.listener, self.states, self._call.now, self._deliver)
-
-    def _deliver(self, text: str) -> bool:
-        self._call.say_json(self._host.envelope(self.event, text))
+    def _deliver(self, with_rules: bool, text: str) -> bool:
+        first = text.startswith(pulse.STATE_HEADER)
+        if with_rules and first and not has_rules(self._host, self._call.env):
+            text = f"{self._rules()}{text}"
+        self._call.say_json(self._host.envelope(self._event, text))
         return self._call.channel.confirm()
+
+    def _rules(self) -> str:
+        """Nothing where the pulse is about a project alone, or about settings that are broken."""
+        with suppress(SettingsError):
+            if documents := [d.document for state in self._states() for d in state.present]:
+                return rules_text(documents[:_DOCUMENTS_IN_RULES]) + "\n"
+        return ""
 
 
 def _read_event(call: Call) -> Event:

@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from praxisd.commands.call import Call
 from praxisd.commands.declare import command, docs_option, format_option
-from praxisd.commands.hooks import Hook, hook_option
+from praxisd.commands.hooks import Hook, hook_option, rules_option
 from praxisd.core import checkpoints, sessions
 from praxisd.core.findings import Briefing
 from praxisd.core.pulse import FOOTER, briefings_of, damage_briefing, full_pulse
@@ -24,14 +24,15 @@ def no_documents(call: Call, state: JournalState) -> str:
 @command("pulse", "pulse --docs ~/notes")
 @docs_option
 @hook_option
+@rules_option
 @format_option
-def pulse(call: Call, docs: str | None, host: Host | None, as_json: bool) -> None:
+def pulse(call: Call, docs: str | None, host: Host | None, with_rules: bool, as_json: bool) -> None:
     """Print the state of the pipeline, as an agent gets it.
 
     By hand, this also begins a session for `review` to report on.
     """
     if host:
-        Hook(call, host, docs).pulse()
+        Hook(call, host, docs).pulse(with_rules)
         return
     state = call.journal(docs)
     briefings = briefings_of(call.core, [state], call.now)
@@ -58,11 +59,7 @@ def pulse(call: Call, docs: str | None, host: Host | None, as_json: bool) -> Non
 def checkpoint(call: Call, docs: str | None, host: Host | None, as_json: bool) -> None:
     """Record the counts and the version of every entry."""
     if host:
-        # Silent, because a host hands this output to its summariser as instructions.
-        hook = Hook(call, host, docs)
-        for state in hook.states():
-            if state.present:
-                checkpoints.save(call.core, state, hook.event.trigger or "auto", call.now)
+        Hook(call, host, docs).checkpoint()
         return
     path, fields = checkpoints.save(call.core, call.journal(docs), "manual", call.now)
     if as_json:
@@ -83,7 +80,7 @@ def review(call: Call, docs: str | None, host: Host | None, as_json: bool) -> No
     """
     core = call.core
     if host:
-        sessions.end(core, Hook(call, host, docs).listener.session, call.now)
+        Hook(call, host, docs).review()
         return
     state = call.journal(docs)
     root = str(state.root)

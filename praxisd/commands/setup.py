@@ -1,6 +1,7 @@
 """`init` and `uninstall`."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -13,8 +14,8 @@ from praxisd.core.discovery import archives_of, discover
 from praxisd.core.registry import Registry, document_table, journal_table, real
 from praxisd.errors import PraxisError, SettingsError
 from praxisd.hosts import HOSTS, install, praxis_echo
-from praxisd.hosts.changes import FileChange
 from praxisd.hosts.host import Host
+from praxisd.hosts.install import Change
 from praxisd.journal.roles import ROLES, Document
 from praxisd.journal.templates import blank_document
 
@@ -42,7 +43,7 @@ class Steps:
         kept = str(backup) if backup else None
         self.done.append({"action": action, "path": str(path), "what": what, "backup": kept})
 
-    def apply(self, changes: list[FileChange]) -> None:
+    def apply(self, changes: list[Change]) -> None:
         for change in changes:
             exists = change.path.exists()
             action = "remove" if change.content is None else "update" if exists else "create"
@@ -61,9 +62,7 @@ class Steps:
         call.say(*([] if self.done else [nothing]), *self.notes)
 
 
-def plan_hooks(
-    call: Call, hosts: list[Host], registry: Registry, new: set[str]
-) -> list[FileChange]:
+def plan_hooks(call: Call, hosts: list[Host], registry: Registry, new: set[str]) -> list[Change]:
     """`new` are the documents that will exist by the time the plan is carried out."""
     documents = {
         root: discover(root, journal, registry.settings, call.core.places)
@@ -94,7 +93,7 @@ def init(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Create the missing documents, and add hooks to the agent hosts that are installed.
+    """Create the missing documents, and set up the agent hosts that are installed.
 
     It can be run again at any time. It keeps everything that is not ours.
     """
@@ -143,6 +142,8 @@ def init(
         )
     elif changes and not dry_run:
         steps.notes.append("The pulse arrives with your agent's next session.")
+    if changes:
+        steps.notes += _host_notes(call, hosts, {change.path for change in changes})
     if not has_journal and not registry.journals:
         steps.notes.append("Next: `praxisctl track FILE --as ROLE` adopts the notes you have.")
     if steps.done and not dry_run:
@@ -155,12 +156,20 @@ def init(
 @dry_run_option
 @format_option
 def uninstall(call: Call, hosts: list[Host], dry_run: bool, as_json: bool) -> None:
-    """Take our hooks and rules out of the hosts. Documents and history stay."""
+    """Take our hooks, rules and skills out of the hosts. Documents and history stay."""
     steps = Steps(call, dry_run=dry_run)
     steps.apply(
         [c for host in hosts or HOSTS.values() for c in install.plan_uninstall(host, call.env)]
     )
     steps.report(as_json, "No host has anything of ours.")
+
+
+def _host_notes(call: Call, hosts: list[Host], changed: set[Path]) -> Iterator[str]:
+    for host in hosts:
+        for folder in install.foreign_skills(host, call.env):
+            yield f"{call.shown(folder)} is not ours, so our skill of that name was left out."
+        if host.next_step and host.settings_folder(call.env) / host.hooks_file in changed:
+            yield host.next_step
 
 
 def _register(call: Call, draft: TOMLDocument, root: Path, created: list[Document]) -> None:

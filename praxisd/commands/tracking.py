@@ -14,6 +14,7 @@ from praxisd.core.discovery import discover
 from praxisd.core.registry import document_table, journal_table, name_within, real
 from praxisd.errors import PraxisError
 from praxisd.hosts import HOSTS, install
+from praxisd.hosts.host import Host
 from praxisd.journal.git import repository_of
 from praxisd.journal.roles import ROLES, Layout, RoleName
 from praxisd.text import kilobytes
@@ -64,7 +65,7 @@ def track(
     if not path.is_file():
         raise PraxisError(f"{path} is not a file")
     root = _journal_for(call, path, docs)
-    hosts = [host for host in HOSTS.values() if install.is_hooked(host, call.env)]
+    hosts = _hooked_hosts(call)
     role_limits = core.settings.limits(role)
     with core.settings_file.editing() as draft:
         journal = journal_table(draft, root, core.places)
@@ -104,7 +105,7 @@ def track(
 def untrack(call: Call, file: str, as_json: bool) -> None:
     """Stop looking after a file, or a journal's whole folder. Files and history stay."""
     core, path = call.core, call.path(file)
-    hosts = [host for host in HOSTS.values() if install.is_hooked(host, call.env)]
+    hosts = _hooked_hosts(call)
     whole = real(path) in core.registry.journals
     roots = [real(path)] if whole else _holders(call, path)
     if not roots:
@@ -127,6 +128,10 @@ def untrack(call: Call, file: str, as_json: bool) -> None:
         call.say_json({"path": str(path)})
     else:
         call.say(f"No longer tracking {call.shown(path)}.")
+
+
+def _hooked_hosts(call: Call) -> list[Host]:
+    return [host for host in HOSTS.values() if install.is_hooked(host, call.env)]
 
 
 def _paths(call: Call, root: Path, conventional_only: bool) -> list[str]:

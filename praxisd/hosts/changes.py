@@ -23,7 +23,7 @@ class FileChange(NamedTuple):
 
     def _back_up(self) -> Path:
         """The first backup is never replaced: it is the file as it was before us."""
-        first = self.path.with_name(f"{self.path.name}.before-praxisd")
+        first = _first_backup(self.path)
         kept = first.with_suffix(".praxisd-backup") if first.exists() else first
         replace_file(kept, self.path.read_bytes())
         return kept
@@ -33,3 +33,13 @@ def writing(path: Path, content: bytes, what: str, *, backup: bool = False) -> l
     """No change at all, if the file has this content already."""
     same = path.is_file() and path.read_bytes() == content
     return [] if same else [FileChange(path, content, what, backup)]
+
+
+def emptying(path: Path, empty: bytes, what: str) -> FileChange:
+    """Remove a file that held only our text, unless it was there before us."""
+    theirs = path.is_symlink() or _first_backup(path).exists()
+    return FileChange(path, empty if theirs else None, what)
+
+
+def _first_backup(path: Path) -> Path:
+    return path.with_name(f"{path.name}.before-praxisd")

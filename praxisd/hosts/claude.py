@@ -1,29 +1,17 @@
 """Claude Code."""
 
-from praxisd.hosts.host import Event, Host, Wiring
-
-
-def additional_context(event: Event, text: str) -> object:
-    return {
-        "hookSpecificOutput": {"hookEventName": event.hook_event_name, "additionalContext": text}
-    }
-
+from praxisd.hosts.host import Host, Rules
 
 CLAUDE = Host(
     name="claude",
     title="Claude Code",
-    program="claude",
+    programs=("claude",),
     folder=".claude",
     folder_variable="CLAUDE_CONFIG_DIR",
+    directory_variable="CLAUDE_PROJECT_DIR",
     hooks_file="settings.json",
-    rules_file="rules/praxisd.md",
-    wiring=(
-        Wiring("SessionStart", "pulse", "start"),
-        Wiring("UserPromptSubmit", "pulse", "prompt"),
-        Wiring("PostToolUse", "pulse", "write"),
-        Wiring("PreCompact", "checkpoint"),
-        Wiring("SessionEnd", "review"),
-    ),
+    off_switch=("disableAllHooks", True),
+    rules=Rules("rules/praxisd.md"),
     write_tools=("Write", "Edit"),
-    envelope=additional_context,
+    filters_by_path=True,
 )

@@ -1,108 +1,92 @@
 """Merging our hooks into a host's JSON settings, keeping all that is not ours."""
 
-import json
 import re
-import shlex
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from praxisd.errors import SettingsError
+from praxisd.hosts.changes import FileChange
 from praxisd.hosts.host import Host
+from praxisd.hosts.jsontext import JsonText
 
 # A whole command line, so that one which a user has combined with their own work is left alone.
 _LINE = r"""(?:[^\s;&|]*/|['"].*/)?{}['"]? (?:pulse|checkpoint|review)\b[^;&|]*(?:\|\| true)?"""
 OURS = re.compile(_LINE.format("praxisctl"))
 PRAXIS_ECHO = re.compile(_LINE.format("praxis-echo"))
-_GLOB = re.compile(r"[\\*?\[\]]")
-_TIMEOUT_SECONDS = 5
 
 
 class HookFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self._text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
-            self._before = json.loads(self._text.strip() or "{}")
-            self.settings: dict[str, Any] = json.loads(self._text.strip() or "{}")
-        except ValueError as error:
-            raise SettingsError(
-                f"{path} is not valid JSON ({error}); fix it and try again"
-            ) from None
-        events = self.settings.get("hooks", {}) if isinstance(self.settings, dict) else None
-        if not isinstance(events, dict) or not all(isinstance(g, list) for g in events.values()):
-            raise SettingsError(f'{path} must be an object whose "hooks" lists groups by event')
+    """Under "hooks", each event lists groups of handlers or, in a flat file, the handlers."""
 
-    @property
-    def changed(self) -> bool:
-        return bool(self.settings != self._before)
+    def __init__(self, host: Host, folder: Path) -> None:
+        self._flat = host.hooks_format == "flat"
+        self._file = JsonText(folder / host.hooks_file, allows_comments=host.allows_comments)
+        self._before = self._file.members.get("hooks", {})
+        # Gemini CLI once kept its switches among the events.
+        if not isinstance(self._before, dict) or not all(
+            isinstance(entries, list | bool) for entries in self._before.values()
+        ):
+            raise SettingsError(f'{self._file.path}: "hooks" must list the hooks of each event')
+        self._events: dict[str, Any] = deepcopy(self._before)
 
-    def has(self, command: re.Pattern[str]) -> bool:
-        groups = (group for event in self.settings.get("hooks", {}).values() for group in event)
-        return any(_runs(handler, command) for group in groups for handler in _handlers(group))
+    def setting(self, dotted_name: str) -> object:
+        value: object = self._file.members
+        for key in dotted_name.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
 
-    def remove(self, command: re.Pattern[str], *, tidy: bool = True) -> None:
-        """Take out the matching handlers, and with `tidy` whatever that leaves empty."""
-        events = self.settings.get("hooks", {})
-        for event, groups in list(events.items()):
-            for group in list(groups):
-                handlers = _handlers(group)
-                kept = [handler for handler in handlers if not _runs(handler, command)]
-                if kept != handlers:
-                    group["hooks"] = kept
-                    if not kept:
-                        groups[:] = [other for other in groups if other is not group]
-                    if tidy and not groups:
-                        del events[event]
-                    if tidy and not events:
-                        del self.settings["hooks"]
+    def lines(self, command: re.Pattern[str]) -> dict[str, str]:
+        """The matching command line of each event that has one."""
+        return {
+            event: handler["command"]
+            for event, entries in self._lists().items()
+            for entry in entries
+            for handler in _matching(entry, command)
+        }
 
-    def install(self, host: Host, program: str, documents: list[str]) -> None:
-        events = self.settings.setdefault("hooks", {})
-        wanted = _groups(host, program, documents)
+    def replace(self, command: re.Pattern[str], wanted: dict[str, list[object]]) -> None:
+        """New entries take the place of the old, because Codex trusts a hook by its position."""
+        events = self._lists()
         for event in dict.fromkeys([*wanted, *events]):
-            groups = events.get(event, [])
-            ours = [group for group in groups if any(_runs(h, OURS) for h in _handlers(group))]
-            if ours != wanted.get(event, []):
-                break
+            old, new, entries = events.get(event, []), wanted.get(event, []), []
+            for entry in old:
+                if not (matching := _matching(entry, command)):
+                    entries.append(entry)
+                elif theirs := [h for h in _handlers(entry) if h not in matching]:
+                    entries.append(entry | {"hooks": theirs})
+                else:
+                    entries += new
+                    new = []
+            if entries or new:
+                self._events[event] = entries + new
+            elif old:
+                del self._events[event]
+
+    def changes(self, what: str, *, backup: bool = False) -> list[FileChange]:
+        file = self._file
+        if self._events == self._before:
+            return []
+        if self._flat and "version" not in file.members:
+            file.put("version", 1)
+        if self._events or self._flat:
+            file.put("hooks", self._events)
         else:
-            return
-        self.remove(OURS, tidy=False)
-        for event, groups in wanted.items():
-            events.setdefault(event, []).extend(groups)
-        for event in [event for event in wanted if not events[event]]:
-            del events[event]
+            file.drop("hooks")
+        return [FileChange(file.path, file.text.encode(errors="backslashreplace"), what, backup)]
 
-    def encoded(self) -> bytes:
-        """In the file's own indentation and line ends."""
-        indent = re.search(r"^[ \t]+", self._text, re.MULTILINE)
-        text = json.dumps(self.settings, indent=indent[0] if indent else 2, ensure_ascii=False)
-        line_end = "\r\n" if "\r\n" in self._text else "\n"
-        return (text + "\n").replace("\n", line_end).encode(errors="backslashreplace")
+    def _lists(self) -> dict[str, list[Any]]:
+        return {event: value for event, value in self._events.items() if isinstance(value, list)}
 
 
-def _groups(host: Host, program: str, documents: list[str]) -> dict[str, list[object]]:
-    groups: dict[str, list[object]] = {}
-    for event, command, moment in host.wiring:
-        # With `|| true` the session goes on even after the package is removed.
-        line = f"{shlex.quote(program)} {command} --hook {host.name} || true"
-        handler = {"type": "command", "command": line, "timeout": _TIMEOUT_SECONDS}
-        if moment != "write":
-            groups[event] = [{"hooks": [handler]}]
-            continue
-        # The host tests `if` before it starts a process. "//" is its root of the file system.
-        paths = [_GLOB.sub(r"\\\g<0>", path) for path in documents]
-        filtered = [handler | {"if": f"{tool}(/{p})"} for p in paths for tool in host.write_tools]
-        groups[event] = (
-            [{"matcher": "|".join(host.write_tools), "hooks": filtered}] if paths else []
-        )
-    return groups
+def _handlers(entry: object) -> list[Any]:
+    handlers = entry.get("hooks") if isinstance(entry, dict) else None
+    return handlers if isinstance(handlers, list) else [entry]
 
 
-def _handlers(group: object) -> list[Any]:
-    handlers = group.get("hooks") if isinstance(group, dict) else None
-    return handlers if isinstance(handlers, list) else []
-
-
-def _runs(handler: object, command: re.Pattern[str]) -> bool:
-    line = handler.get("command") if isinstance(handler, dict) else None
-    return isinstance(line, str) and bool(command.fullmatch(line))
+def _matching(entry: object, command: re.Pattern[str]) -> list[Any]:
+    return [
+        handler
+        for handler in _handlers(entry)
+        if isinstance(handler, dict) and command.fullmatch(str(handler.get("command")))
+    ]

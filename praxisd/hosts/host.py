@@ -8,8 +8,14 @@ from msgspec import Struct
 
 from praxisctl import home_folder
 
-# "new context": whatever the model was told before is gone.
-Moment: TypeAlias = Literal["start", "new context", "prompt", "write"]
+Moment: TypeAlias = Literal[
+    "start",
+    "prompt",
+    "write",  # after one of the host's `write_tools`
+    "tool",  # after any tool
+    "silent start",  # the host would lose what we said, so the pulse waits for the prompt
+    "compaction",  # the host will not say when it is over, so the context is forgotten now
+]
 
 
 class Event(Struct):
@@ -17,11 +23,19 @@ class Event(Struct):
 
     hook_event_name: str = ""
     session_id: str | None = None
+    conversation_id: str | None = None
     cwd: str | None = None
+    workspace_roots: list[str] | None = None
     transcript_path: str | None = None
     source: str | None = None
     trigger: str | None = None
     agent_id: str | None = None
+    cursor_version: str | None = None
+
+    @property
+    def begins_context(self) -> bool:
+        """Whatever the model was told before is gone."""
+        return self.source in ("compact", "clear")
 
 
 class Wiring(NamedTuple):
@@ -32,24 +46,54 @@ class Wiring(NamedTuple):
     moment: Moment | None = None
 
 
+COMMON_WIRING = (
+    Wiring("SessionStart", "pulse", "start"),
+    Wiring("UserPromptSubmit", "pulse", "prompt"),
+    Wiring("PostToolUse", "pulse", "write"),
+    Wiring("PreCompact", "checkpoint"),
+    Wiring("SessionEnd", "review"),
+)
+
+
+def common_envelope(event: Event, text: str) -> object:
+    return {
+        "hookSpecificOutput": {"hookEventName": event.hook_event_name, "additionalContext": text}
+    }
+
+
+class Rules(NamedTuple):
+    """Where a host reads standing instructions."""
+
+    file: str
+    shared: bool = False  # the user writes here too, so ours are a marked block
+    override: str = ""  # a file that the host reads instead, if it exists
+    front_matter: str = ""
+
+
 class Host(NamedTuple):
     name: str
     title: str
-    program: str
+    programs: tuple[str, ...]
     folder: str  # under the home folder
-    folder_variable: str
     hooks_file: str
-    rules_file: str
-    wiring: tuple[Wiring, ...]
-    write_tools: tuple[str, ...]
-    envelope: Callable[[Event, str], object]
+    rules: Rules
+    folder_variable: str = ""
+    home_variable: str = ""
+    directory_variable: str = ""  # names the project, for an event that does not
+    hooks_format: Literal["groups", "flat", "cordis"] = "groups"
+    allows_comments: bool = False
+    off_switch: tuple[str, bool] | None = None  # the setting, and its value, that stops all hooks
+    wiring: tuple[Wiring, ...] = COMMON_WIRING
+    envelope: Callable[[Event, str], object] = common_envelope
+    timeout: int = 5  # in the host's own unit
+    write_tools: tuple[str, ...] = ()
+    filters_by_path: bool = False
+    next_step: str = ""  # what only the user may do, once the hooks are in place
 
     def moment(self, event: Event) -> Moment | None:
         """None for an event whose output would not reach the model."""
-        moment = next((w.moment for w in self.wiring if w.event == event.hook_event_name), None)
-        return (
-            "new context" if moment == "start" and event.source in ("compact", "clear") else moment
-        )
+        return next((w.moment for w in self.wiring if w.event == event.hook_event_name), None)
 
     def settings_folder(self, env: Mapping[str, str]) -> Path:
-        return Path(env.get(self.folder_variable) or Path(home_folder(env), self.folder))
+        home = env.get(self.home_variable) or home_folder(env)
+        return Path(env.get(self.folder_variable) or Path(home, self.folder))

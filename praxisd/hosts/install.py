@@ -4,23 +4,37 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping
-from importlib.resources import files
 from pathlib import Path
+from typing import TypeAlias
 
-from praxisd.hosts.changes import FileChange, writing
+from praxisd.hosts import copies, cordis, rules
+from praxisd.hosts.changes import FileChange
+from praxisd.hosts.copies import FolderChange
 from praxisd.hosts.hookfile import OURS, PRAXIS_ECHO, HookFile
+from praxisd.hosts.hooktable import installed_hooks
 from praxisd.hosts.host import Host
 from praxisd.journal.roles import Document
-from praxisd.text import inert
+
+Change: TypeAlias = FileChange | FolderChange
+
+
+def host_program(host: Host, env: Mapping[str, str]) -> str | None:
+    found = (shutil.which(name, path=env.get("PATH", "")) for name in host.programs)
+    return next(filter(None, found), None)
 
 
 def is_installed(host: Host, env: Mapping[str, str]) -> bool:
-    on_path = shutil.which(host.program, path=env.get("PATH", ""))
-    return bool(on_path) or host.settings_folder(env).is_dir()
+    return bool(host_program(host, env)) or host.settings_folder(env).is_dir()
 
 
 def is_hooked(host: Host, env: Mapping[str, str]) -> bool:
-    return HookFile(host.settings_folder(env) / host.hooks_file).has(OURS)
+    """A file that does not mention us is not parsed, so its faults are never in our way."""
+    path = host.settings_folder(env) / host.hooks_file
+    if not path.is_file() or b"praxisctl" not in path.read_bytes():
+        return False
+    if host.hooks_format == "cordis":
+        return bool(cordis.installed_program(path))
+    return bool(HookFile(host, host.settings_folder(env)).lines(OURS))
 
 
 def client_program(env: Mapping[str, str]) -> str:
@@ -35,35 +49,48 @@ def client_program(env: Mapping[str, str]) -> str:
 
 def plan_install(
     host: Host, env: Mapping[str, str], documents: list[Document], personal: list[Document]
-) -> list[FileChange]:
-    """`documents` are those of every journal; the rules file names the `personal` ones."""
-    folder = host.settings_folder(env)
-    hooks = HookFile(folder / host.hooks_file)
+) -> list[Change]:
+    """`documents` are those of every journal; the rules name the `personal` ones."""
+    folder, program = host.settings_folder(env), client_program(env)
     what = f"hooks for {host.title}"
-    if hooks.has(PRAXIS_ECHO):
-        what += ", in place of praxis-echo's"
-        hooks.remove(PRAXIS_ECHO)
-    names = (name for d in documents for name in (d.path, os.path.realpath(d.path)))
-    hooks.install(host, client_program(env), list(dict.fromkeys(names)))
-    changes = [FileChange(hooks.path, hooks.encoded(), what, backup=True)] if hooks.changed else []
-    rules = folder / host.rules_file
-    return changes + writing(rules, rules_text(personal).encode(), "the agent's rules", backup=True)
+    changes: list[Change] = []
+    if host.hooks_format == "cordis":
+        changes += cordis.plan_install(folder / host.hooks_file, program, what)
+    else:
+        hooks = HookFile(host, folder)
+        if hooks.lines(PRAXIS_ECHO):
+            what += ", in place of praxis-echo's"
+            hooks.replace(PRAXIS_ECHO, {})
+        names = (name for d in documents for name in (d.path, os.path.realpath(d.path)))
+        hooks.replace(OURS, installed_hooks(host, program, list(dict.fromkeys(names))))
+        changes += hooks.changes(what, backup=True)
+        changes += _plan_skills(folder, copies.skills())
+    return [*changes, *rules.plan_install(host, env, personal)]
 
 
-def plan_uninstall(host: Host, env: Mapping[str, str]) -> list[FileChange]:
-    folder = host.settings_folder(env)
-    hooks = HookFile(folder / host.hooks_file)
-    hooks.remove(OURS)
+def plan_uninstall(host: Host, env: Mapping[str, str]) -> list[Change]:
+    folder, what = host.settings_folder(env), f"hooks taken out of {host.title}"
+    changes: list[Change] = []
+    if host.hooks_format == "cordis":
+        changes += cordis.plan_uninstall(folder / host.hooks_file, what)
+    elif is_hooked(host, env):
+        hooks = HookFile(host, folder)
+        hooks.replace(OURS, {})
+        changes += hooks.changes(what)
+    return [*changes, *_plan_skills(folder, {}), *rules.plan_uninstall(host, env)]
+
+
+def foreign_skills(host: Host, env: Mapping[str, str]) -> list[Path]:
+    """The user's own skills that have one of our names. They are left alone."""
+    folders = (host.settings_folder(env) / "skills" / name for name in copies.skills())
+    return list(filter(copies.is_foreign, folders))
+
+
+def _plan_skills(settings: Path, wanted: dict[str, dict[str, bytes]]) -> list[FolderChange]:
     changes = []
-    if hooks.changed:
-        changes.append(FileChange(hooks.path, hooks.encoded(), f"hooks taken out of {host.title}"))
-    if (folder / host.rules_file).exists():
-        changes.append(FileChange(folder / host.rules_file, None, "the agent's rules"))
+    for folder in sorted({*settings.glob("skills/*"), *(settings / "skills" / n for n in wanted)}):
+        if folder.name not in wanted:
+            changes += copies.removing(folder, "a skill")
+        elif not copies.is_foreign(folder):
+            changes += copies.copying(folder, wanted[folder.name], "a skill")
     return changes
-
-
-def rules_text(personal: list[Document]) -> str:
-    listed = [f"- {document.role}: `{inert(document.path, 400)}`" for document in personal]
-    documents = "\n".join(listed) or "The pulse names the documents that it reports on."
-    template = files("praxisd.hosts").joinpath("rules.md").read_text(encoding="utf-8")
-    return template.replace("{documents}", documents)

@@ -39,11 +39,9 @@ def plan_removal(env: Mapping[str, str]) -> list[FileChange]:
     changes = []
     for folder in folders(env):
         if folder != CLAUDE.settings_folder(env).resolve():
-            hooks = HookFile(folder / CLAUDE.hooks_file)
-            hooks.remove(PRAXIS_ECHO)
-            if hooks.changed:
-                what = "praxis-echo's hooks taken out"
-                changes.append(FileChange(hooks.path, hooks.encoded(), what, backup=True))
+            hooks = HookFile(CLAUDE, folder)
+            hooks.replace(PRAXIS_ECHO, {})
+            changes += hooks.changes("praxis-echo's hooks taken out", backup=True)
         if (rules := folder / "rules" / "praxis-echo.md").exists():
             changes.append(FileChange(rules, None, "praxis-echo's rules", backup=True))
     return changes

@@ -1,0 +1,10 @@
+[
+  {
+    "insert": [
+      {
+        "id": "praxisd-package",
+        "name": "praxisd"
+      }
+    ]
+  }
+]
