@@ -32,7 +32,7 @@ class FolderChange(NamedTuple):
                 kept = FileChange(file, wanted.get(name), self.what, edited).apply() or kept
         if wanted:
             _write_receipt(self.path, wanted)
-        elif not kept:
+        else:
             (self.path / _RECEIPT).unlink()
         for folder in sorted({(self.path / name).parent for name in written}, reverse=True):
             with suppress(OSError):
@@ -56,7 +56,7 @@ def skills() -> dict[str, dict[str, bytes]]:
 
 
 def is_foreign(folder: Path) -> bool:
-    return folder.exists() and any(folder.iterdir()) and not _receipt(folder)
+    return (folder / "SKILL.md").exists() and not _receipt(folder)
 
 
 def copying(folder: Path, files: dict[str, bytes], what: str) -> list[FolderChange]:
@@ -67,8 +67,7 @@ def copying(folder: Path, files: dict[str, bytes], what: str) -> list[FolderChan
 
 
 def removing(folder: Path, what: str) -> list[FolderChange]:
-    present = any((folder / name).exists() for name in _receipt(folder))
-    return [FolderChange(folder, None, what)] if present else []
+    return [FolderChange(folder, None, what)] if _receipt(folder) else []
 
 
 def _digests(files: dict[str, bytes]) -> dict[str, str]:

@@ -1,40 +1,18 @@
-"""Runs a real Claude Code (or CodeBuddy Code) against a mock model, with no network.
+"""A model that records each request and plays a script, in the wire format of each host.
 
-    drive_claude.py HOST_BINARY HOME CWD < JOB
-
-JOB is JSON: "prompts" for one conversation, further "arguments" for the host, and a "script" with
-one entry for each reply of the model:
+The script has one entry for each reply:
     {"name": "Bash", "input": {"command": "true"}}     a tool call
     "some text"                                        a final answer
     ["text", {call}, {call}]                           several blocks in one reply
 When it runs out, the model answers "done". Requests that offer no tools use up no entry.
-
-Prints JSON: the "requests" that the model received, and the "seconds" that the host ran.
-Linux only; needs unshare(1).
 """
 
-import fcntl
 import json
-import os
-import socket
-import struct
-import subprocess
 import sys
 import threading
 import time
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
-
-def isolate():
-    """Re-execute in a new network namespace, then bring its loopback up."""
-    netns = os.readlink("/proc/self/ns/net")
-    if os.environ.get("DRIVE_OUTER_NETNS", netns) == netns:
-        os.environ["DRIVE_OUTER_NETNS"] = netns
-        flags = "-n" if os.geteuid() == 0 else "-rn"
-        os.execvp("unshare", ["unshare", flags, sys.executable, *sys.argv])
-    with socket.socket() as s:  # SIOCSIFFLAGS, IFF_UP | IFF_LOOPBACK | IFF_RUNNING
-        fcntl.ioctl(s, 0x8914, struct.pack("16sH22x", b"lo", 0x49))
 
 
 def anthropic_events(blocks, model):
@@ -108,6 +86,53 @@ def openai_events(blocks, model):
     }
 
 
+def responses_events(blocks, model):
+    response = {"id": "resp_" + uuid.uuid4().hex[:20]}
+    yield {"type": "response.created", "response": response}
+    for block in blocks:
+        if isinstance(block, str):
+            content = [{"type": "output_text", "text": block}]
+            item = {"type": "message", "role": "assistant", "content": content}
+        else:
+            item = {
+                "type": "function_call",
+                "call_id": "call_" + uuid.uuid4().hex[:20],
+                "name": block["name"],
+                "arguments": json.dumps(block["input"]),
+            }
+        yield {"type": "response.output_item.done", "item": item}
+    # A tool call reports a nearly full context, with which a test can cause compaction.
+    tokens = 400 if isinstance(blocks[-1], str) else 90_000
+    usage = {"input_tokens": tokens, "output_tokens": 7, "total_tokens": tokens + 7}
+    yield {"type": "response.completed", "response": response | {"usage": usage}}
+
+
+def gemini_events(blocks, model):
+    parts = [
+        {"text": b}
+        if isinstance(b, str)
+        else {"functionCall": {"name": b["name"], "args": b["input"]}}
+        for b in blocks
+    ]
+    yield {
+        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "usageMetadata": {
+            "promptTokenCount": 400,
+            "candidatesTokenCount": 7,
+            "totalTokenCount": 407,
+        },
+    }
+
+
+# By the end of the path: the events, and what closes the stream.
+FORMATS = {
+    "/v1/messages": (anthropic_events, ""),
+    "/chat/completions": (openai_events, "data: [DONE]\n\n"),
+    "/v1/responses": (responses_events, ""),
+    ":streamGenerateContent": (gemini_events, ""),
+}
+
+
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -126,29 +151,23 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         path = self.path.split("?")[0]
-        if not path.endswith(("/v1/messages", "/chat/completions")):
+        ending = next(filter(path.endswith, FORMATS), None)
+        if not ending:
             self.reply(404, "application/json", "{}")
             return
+        events, closing = FORMATS[ending]
         body = json.loads(raw)
-        blocks = self.server.next_reply(body)
-        if path.endswith("/v1/messages"):
-            text = "".join(
-                f"event: {e['type']}\ndata: {json.dumps(e)}\n\n"
-                for e in anthropic_events(blocks, body["model"])
-            )
-        else:
-            text = (
-                "".join(f"data: {json.dumps(e)}\n\n" for e in openai_events(blocks, body["model"]))
-                + "data: [DONE]\n\n"
-            )
-        self.reply(200, "text/event-stream", text)
+        stream = (
+            (f"event: {event['type']}\n" if "type" in event else "")
+            + f"data: {json.dumps(event)}\n\n"
+            for event in events(self.server.next_reply(body), body.get("model"))
+        )
+        self.reply(200, "text/event-stream", "".join(stream) + closing)
 
 
 class Mock(ThreadingHTTPServer):
-    """The model: records each request body and plays the script."""
-
-    def __init__(self, script=(), handler=Handler):
-        super().__init__(("127.0.0.1", 0), handler)
+    def __init__(self, script=()):
+        super().__init__(("127.0.0.1", 0), Handler)
         self.script, self.requests = list(script), []
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -161,55 +180,3 @@ class Mock(ThreadingHTTPServer):
     def handle_error(self, request, client_address):
         if not isinstance(sys.exc_info()[1], ConnectionError):
             super().handle_error(request, client_address)
-
-
-def host_env(home, url):
-    """The host's whole environment: nothing is inherited."""
-    tmp = os.path.join(home, "tmp")
-    os.makedirs(tmp, mode=0o700, exist_ok=True)
-    return {
-        "HOME": home,
-        "PATH": "/usr/bin:/bin",
-        "LANG": "C.UTF-8",
-        "SHELL": "/bin/bash",
-        "TMPDIR": tmp,
-        "XDG_RUNTIME_DIR": tmp,
-        "CLAUDE_CODE_TMPDIR": tmp,
-        "DISABLE_AUTOUPDATER": "1",
-        "DISABLE_TELEMETRY": "1",
-        "DISABLE_ERROR_REPORTING": "1",
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        "ANTHROPIC_BASE_URL": url,
-        "ANTHROPIC_API_KEY": "dummy",
-        "CODEBUDDY_BASE_URL": url + "/v1",
-        "CODEBUDDY_API_KEY": "dummy",
-    }
-
-
-def main():
-    host, home, cwd = sys.argv[1:]
-    isolate()
-    job = json.load(sys.stdin)
-    mock = Mock(job["script"])
-    env = host_env(home, mock.url) | {"PATH": os.environ["PATH"]}
-    command = [host, "-p", "--input-format", "stream-json", "--output-format", "stream-json"]
-    command += ["--verbose", "--permission-mode", "acceptEdits", *job["arguments"]]
-    command += ["--allowedTools", "Bash", "Read", "Write", "Edit", "Agent"]
-    began, pipe = time.perf_counter(), subprocess.PIPE
-    with subprocess.Popen(command, cwd=cwd, env=env, stdin=pipe, stdout=pipe, text=True) as process:
-        limit = threading.Timer(180, process.kill)
-        limit.start()
-        for prompt in job["prompts"]:
-            message = {"type": "user", "message": {"role": "user", "content": prompt}}
-            print(json.dumps(message), file=process.stdin, flush=True)
-            for line in process.stdout:
-                if json.loads(line)["type"] == "result":
-                    break
-        process.communicate()
-        limit.cancel()
-    print(json.dumps({"requests": mock.requests, "seconds": time.perf_counter() - began}))
-    return process.returncode
-
-
-if __name__ == "__main__":
-    sys.exit(main())
