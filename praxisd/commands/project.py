@@ -229,9 +229,7 @@ class _Request:
         if survey.has_unrecorded:
             if self._call.core.resident:
                 raise RunHere
-            outcome = model.mark_stale(
-                self._root, survey.sections, survey.stale, lock.COMMAND_SECONDS
-            )
+            outcome = model.mark_stale(self._root, survey.sections, survey.stale, lock.COMMAND)
             survey = self._projects.survey(self._root, outcome.state or current)
         if survey.stale:
             self._extras["stale_evidence"] = [section._asdict() for section in survey.stale]

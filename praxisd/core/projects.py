@@ -116,7 +116,7 @@ def brief(core: Core, listener: Listener, now: Now) -> Briefing:
     if survey.has_unrecorded:
         # The agent is warned either way, and the next hook tries again.
         with suppress(ProjectError):
-            model.mark_stale(root, survey.sections, survey.stale, lock.HOOK_SECONDS)
+            model.mark_stale(root, survey.sections, survey.stale, lock.HOOK)
     # A subagent has no user to tutor or to ask, but it does read the notes.
     return Briefing(findings=voice.stale(survey) if listener.agent else voice.recovery(survey))
 

@@ -11,39 +11,49 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from praxisd.project.errors import ProjectError
 from praxisd.project.folder import Folder
 
 LOCK = ".write-lock"
 OUR_LOCK = ".write-lock.praxisd"
-COMMAND_SECONDS = 2.0
-HOOK_SECONDS = 0.1
 ABANDONED_MINUTES = 10
 
 # Praxis makes the directory 0700. The mode is the only mark that mkdir sets in the same step, so
 # there is no moment at which a crash leaves a directory of ours that looks like another's.
 _OUR_MODE = 0o500
-# A queue of our own writers is moving, so it is worth a longer wait than a stranger's lock.
-_QUEUE_PATIENCE = 5
+
+
+class Patience(NamedTuple):
+    """How many seconds to wait."""
+
+    for_others: float
+    for_ours: float
+    queues: bool  # whether the wait begins again each time that another writer has had its turn
+
+
+COMMAND = Patience(2, 10, queues=True)
+HOOK = Patience(0.1, 0.1, queues=False)
 
 
 @contextmanager
-def write_lock(folder: Folder, seconds: float = COMMAND_SECONDS) -> Iterator[None]:
-    began = time.monotonic()
+def write_lock(folder: Folder, patience: Patience = COMMAND) -> Iterator[None]:
     folder.file_mode(OUR_LOCK, "unsafe_state_path")
     flags = os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW
     ours = os.open(OUR_LOCK, flags, 0o600, dir_fd=folder.descriptor)
     try:
-        queue_seconds = seconds * _QUEUE_PATIENCE if seconds >= COMMAND_SECONDS else seconds
+        began, last_turn = time.monotonic(), 0
         while not _try_flock(ours):
-            _wait(folder, 0.005, began + queue_seconds, "is held by a praxisctl that is running")
+            if patience.queues and (turn := os.fstat(folder.descriptor).st_mtime_ns) != last_turn:
+                began, last_turn = time.monotonic(), turn
+            _wait(folder, 0.01, began + patience.for_ours, "is held by a praxisctl that is running")
         while not _try_mkdir(folder):
             why = (
                 "is held by another program. If that crashed, remove the directory, or it "
                 f"is taken over once it is {ABANDONED_MINUTES} minutes old"
             )
-            _wait(folder, 0.05, began + seconds, why)
+            _wait(folder, 0.05, began + patience.for_others, why)
         try:
             yield
         finally:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from praxisd.project.errors import ProjectError, require_revision, require_text
 from praxisd.project.evidence import FAULTS, Reading, fingerprint
+from praxisd.project.lock import Patience
 from praxisd.project.projections import CODE
 from praxisd.project.schema import SECTION_ID, Model, Section, StaleReason, State, model_of
 from praxisd.project.state import Draft, Outcome, editing
@@ -101,9 +102,9 @@ def stale_of(sections: Sections, drift: Drift) -> list[Stale]:
     ]
 
 
-def mark_stale(root: str, scanned: Sections, stale: list[Stale], seconds: float) -> Outcome:
+def mark_stale(root: str, scanned: Sections, stale: list[Stale], patience: Patience) -> Outcome:
     """Record what a scan found. It hashed without the lock, so each section is compared first."""
-    with editing(root, seconds) as draft:
+    with editing(root, patience) as draft:
         sections = sections_of(draft.state)
         due = [s for s in stale if not s.recorded and sections.get(s.id) == scanned[s.id]]
         for found in due:

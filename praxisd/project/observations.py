@@ -9,7 +9,7 @@ import msgspec
 from praxisd.clock import stamp_at
 from praxisd.project.errors import ProjectError
 from praxisd.project.folder import PRAXIS, Folder, has_praxis, opened
-from praxisd.project.lock import HOOK_SECONDS, write_lock
+from praxisd.project.lock import HOOK, write_lock
 from praxisd.project.state import serialised
 
 NAME = "hook-observations.json"
@@ -44,7 +44,7 @@ def record(
 ) -> None:
     package = os.path.dirname(os.path.dirname(__file__))
     observation = Observation(event, source, status, stamp_at(time), root, package)
-    with opened(root, PRAXIS) as folder, write_lock(folder, HOOK_SECONDS):
+    with opened(root, PRAXIS) as folder, write_lock(folder, HOOK):
         stored = _read(folder)
         stored.hosts.setdefault(host, {})[event] = observation
         data = serialised(msgspec.to_builtins(stored))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from praxisd.project import projections
 from praxisd.project.errors import ProjectError, require_revision
 from praxisd.project.folder import PRAXIS, Folder, failing_as, has_praxis, opened
-from praxisd.project.lock import COMMAND_SECONDS, write_lock
+from praxisd.project.lock import COMMAND, Patience, write_lock
 from praxisd.project.schema import FORMAT, State, checked
 
 STATE = "state.json"
@@ -61,13 +61,13 @@ def load(root: str) -> State | None:
 
 
 @contextmanager
-def editing(root: str, seconds: float = COMMAND_SECONDS) -> Iterator[Draft]:
+def editing(root: str, patience: Patience = COMMAND) -> Iterator[Draft]:
     if not has_praxis(root):
         raise not_enabled(root)
     with _writing(root) as folder:
         if folder.file_mode(STATE, "unsafe_state_path") is None:
             raise not_enabled(root)
-        with write_lock(folder, seconds):
+        with write_lock(folder, patience):
             if (state := _read(folder)) is None:
                 raise not_enabled(root)
             yield Draft(folder, state)
