@@ -15,7 +15,7 @@ from praxisd.commands.project_grammar import parse
 from praxisd.core.projects import Projects
 from praxisd.project import agents_file, decisions, lock, model, projections, recovery, state, tasks
 from praxisd.project.errors import ProjectError, require_text
-from praxisd.project.folder import find_root
+from praxisd.project.folder import failing_as, find_root
 from praxisd.project.reader import Survey
 from praxisd.project.schema import State
 from praxisd.project.state import Outcome, serialised
@@ -39,13 +39,9 @@ def project(call: Call, arguments: tuple[str, ...]) -> int:
     try:
         given = parse(arguments)
         for_person = given.subcommand == "show" and given.format == "text"
-        directory = os.path.realpath(call.path(given.cwd or "."))
-        # A sandbox may have directories that the daemon cannot see.
-        if call.core.resident and not (given.subcommand in _QUERIES and os.path.isdir(directory)):
-            raise RunHere
-        if not os.path.isdir(directory):
-            raise ProjectError("invalid_request", f"--cwd must be a directory; {directory} is not")
-        root = find_root(directory)
+        if given.subcommand not in _QUERIES:
+            _leave_to_caller(call)
+        root = find_root(_directory(call, given.cwd or "."))
         if for_person:
             call.say(*project_show.lines(call, root))
             return 0
@@ -58,6 +54,26 @@ def project(call: Call, arguments: tuple[str, ...]) -> int:
         reply = {"ok": False, "error": {"code": code, "message": str(error)}}
     call.channel.write(1, serialised(reply))
     return 0 if reply["ok"] else FAILED
+
+
+def _leave_to_caller(call: Call) -> None:
+    """The daemon must not write where the caller's sandbox would forbid it."""
+    if call.core.resident:
+        raise RunHere
+
+
+def _directory(call: Call, given: str) -> str:
+    directory = os.path.realpath(call.path(given))
+    # A client whose directory was deleted says that it is in the root.
+    lost = call.cwd == "/" and not os.path.isabs(given)
+    if lost or not os.path.isdir(directory):
+        _leave_to_caller(call)  # a sandbox may also have directories that the daemon cannot see
+        if lost:
+            with failing_as("invalid_request", "the current directory cannot be used"):
+                os.getcwd()
+        if not os.path.isdir(directory):
+            raise ProjectError("invalid_request", f"--cwd must be a directory; {directory} is not")
+    return directory
 
 
 class _Request:
@@ -227,8 +243,7 @@ class _Request:
     def _scan(self, current: State) -> tuple[Outcome, Survey]:
         outcome, survey = Outcome(current), self._projects.survey(self._root, current)
         if survey.has_unrecorded:
-            if self._call.core.resident:
-                raise RunHere
+            _leave_to_caller(self._call)
             outcome = model.mark_stale(self._root, survey.sections, survey.stale, lock.COMMAND)
             survey = self._projects.survey(self._root, outcome.state or current)
         if survey.stale:

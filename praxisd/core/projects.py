@@ -72,9 +72,10 @@ class Projects:
 
     def watched(self) -> Iterator[Reader]:
         for root in self._store.roots():
-            if os.path.lexists((reader := self.reader(root)).path):
-                yield reader
-            else:
+            # The state may be missing only on the branch that is checked out now.
+            if has_praxis(root):
+                yield self.reader(root)
+            elif not os.path.isdir(root):
                 self._store.forget(root)
                 self._readers.pop(root, None)
                 self._kept.pop(root, None)
@@ -110,6 +111,7 @@ def brief(core: Core, listener: Listener, now: Now) -> Briefing:
             return _NOTHING
         if not state["enabled"]:
             return _NOTHING if listener.agent else Briefing(findings=[voice.paused()])
+        projects.watch(root)
         survey = projects.survey(root, state)
     except ProjectError as error:
         return _NOTHING if listener.agent else Briefing(findings=[voice.failure(error)])
@@ -147,12 +149,13 @@ def alerts(core: Core, now: Now) -> list[Alert]:
     for reader in projects.watched():
         root = reader.root
         shown = inert(core.places.abbreviate(root))
+        source = os.fsencode(root).decode(errors="replace")
         try:
             state = reader.state()
             stale = projects.survey(root, state).stale if state and state["enabled"] else []
         except ProjectError as error:
             message = f"Project {shown} cannot be recovered: {inert(str(error), 300)}"
-            found.append(Alert("project_broken", f"project_broken:{root!a}", message, root))
+            found.append(Alert("project_broken", f"project_broken:{root!a}", message, source))
             continue
         for section in stale:
             key = f"section_stale:{root!a}:{section.id}:{section.revision}"
@@ -160,7 +163,7 @@ def alerts(core: Core, now: Now) -> list[Alert]:
                 f"Section {inert(section.id, 80)} ({quoted(section.title)}) of project {shown} is "
                 f"stale: {recovery.cause(section)}"
             )
-            found.append(Alert("section_stale", key, message, root))
+            found.append(Alert("section_stale", key, message, source))
     return found
 
 

@@ -18,7 +18,11 @@ Part: TypeAlias = dict[str, object]
 
 _HINT = "`praxisctl doctor` checks the hooks of every host that is set up."
 _PLUGINS = ("praxisd@praxisd", "praxis@praxis")
-_PLUGIN_HOOKS = ("plugins/codex/hooks/hooks.json", "hooks/hooks.json")
+_PLUGIN_HOOKS = (
+    "hooks/codex.json",
+    "praxisd/hosts/hooks/codex.json",
+    "plugins/codex/hooks/hooks.json",
+)
 
 
 class _Switch(msgspec.Struct):

@@ -5,6 +5,7 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TypeAlias
 
 from praxisd.files import Signature, signature
@@ -21,6 +22,7 @@ FAULTS = {
     "missing": "does not exist",
     "unreadable": "cannot be read",
 }
+_SIGNATURE = attrgetter("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
 
 
 def fingerprint(root: str, paths: Iterable[str]) -> list[Evidence]:
@@ -63,32 +65,46 @@ class Fingerprints:
         self.readings: dict[str, Reading] = named
         self.remembered = {path: remembered[path] for path in self._paths if path in remembered}
         self._folders = _folders_below(root, self.files)
-        self._signatures: list[Signature | None] | None = None
+        self._escaped: tuple[str, ...] = ()
+        # Files that were read and have a signature to trust, and the paths of all the others.
+        self._steady: tuple[list[bytes], list[Signature]] = ([], [])
+        self._unsteady: list[str] | None = None
 
     def refresh(self) -> bool:
-        """Whether any file had to be looked at."""
-        signatures = list(map(signature, self.files))
+        """Whether any reading may have changed."""
         # A folder that is moved out and linked back leaves its files' signatures as they were.
-        if escaped := tuple(f"{folder}/" for folder in self._folders if self._escapes(folder)):
-            signatures = [
-                None if file.startswith(escaped) else seen
-                for file, seen in zip(self.files, signatures, strict=True)
-            ]
-        if signatures == self._signatures:
+        escaped = tuple(f"{folder}/" for folder in self._folders if self._escapes(folder))
+        if escaped == self._escaped and self._is_unchanged():
             return False
-        settled = True
         remembered: Remembered = {}
-        for path, seen in zip(self._paths, signatures, strict=True):
+        files, signatures, unsteady = [], [], []
+        for path, file in zip(self._paths, self.files, strict=True):
+            seen = None if file.startswith(escaped) else signature(file)
             before, reading = self.remembered.get(path, (None, ""))
-            if seen is None or seen != before:
+            if not seen or seen != before:
                 reading = read(self._root, path)
             self.readings[path] = reading
-            if seen is None or reading in ("unreadable", "unsafe"):
-                settled = False  # its cause can end without a write to the file
-            else:
+            if seen and reading not in FAULTS:
                 remembered[path] = (seen, reading)
-        self.remembered, self._signatures = remembered, signatures if settled else None
+                files.append(os.fsencode(file))
+                signatures.append(seen)
+            else:
+                unsteady.append(path)
+        self.remembered, self._escaped = remembered, escaped
+        self._steady, self._unsteady = (files, signatures), unsteady
         return True
+
+    def _is_unchanged(self) -> bool:
+        """Most hooks end here, so no Python code runs for a file that is as it was."""
+        if self._unsteady is None or any(self.readings[p] not in FAULTS for p in self._unsteady):
+            return False
+        files, signatures = self._steady
+        try:
+            if list(map(_SIGNATURE, map(os.stat, files))) != signatures:
+                return False
+        except OSError:
+            return False
+        return all(read(self._root, path) == self.readings[path] for path in self._unsteady)
 
     def _escapes(self, folder: str) -> bool:
         inside = os.path.join(self._root, "")

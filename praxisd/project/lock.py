@@ -23,6 +23,8 @@ ABANDONED_MINUTES = 10
 # Praxis makes the directory 0700. The mode is the only mark that mkdir sets in the same step, so
 # there is no moment at which a crash leaves a directory of ours that looks like another's.
 _OUR_MODE = 0o500
+# An flock may not reach across a folder that is shared with a virtual machine.
+_OUR_GRACE_SECONDS = 0.5
 
 
 class Patience(NamedTuple):
@@ -76,6 +78,8 @@ def _try_mkdir(folder: Folder) -> bool:
     if (held := folder.status(LOCK)) and _is_abandoned(folder, held):
         try:
             os.rmdir(LOCK, dir_fd=folder.descriptor)
+        except FileNotFoundError:
+            pass
         except OSError as error:
             message = f"{folder.path}/{LOCK} is abandoned, but cannot be removed: {error.strerror}"
             raise ProjectError("lock_timeout", message) from None
@@ -91,7 +95,10 @@ def _is_abandoned(folder: Folder, held: os.stat_result) -> bool:
     if not stat.S_ISDIR(held.st_mode):
         message = f"{folder.path}/{LOCK} is a symlink or not a directory"
         raise ProjectError("unsafe_state_path", message)
-    return held.st_mode & 0o777 == _OUR_MODE or time.time() - held.st_mtime > ABANDONED_MINUTES * 60
+    age = abs(time.time() - held.st_mtime)
+    return age > (
+        _OUR_GRACE_SECONDS if held.st_mode & 0o777 == _OUR_MODE else ABANDONED_MINUTES * 60
+    )
 
 
 def _wait(folder: Folder, seconds: float, deadline: float, why: str) -> None:

@@ -12,6 +12,13 @@ def test_a_resumed_and_a_compacted_session_get_their_task_back(installed, real):
     real.ok("init", "--host", "claude")
     (first,) = converse(real, ["hello"], [], "--session-id", SESSION)
     assert heard(first, f"--host claude --conversation-id {SESSION}") == 1
+    for skill in (
+        "praxis: The Praxis Tutor",
+        "praxis-enable:",
+        "praxis-disable:",
+        "praxis-status:",
+    ):
+        assert heard(first, skill) == 1
 
     task = installed.task(conversation=SESSION)
     decision = installed.decision(task)

@@ -153,3 +153,12 @@ def test_nothing_in_the_project_is_imported_or_run(real):
     repo.ok("doctor", "--plugin-root", ".")
     assert "Praxis is enabled" in repo.start()
     assert not (real.home / "ran").exists()
+
+
+def test_a_deleted_directory_is_not_mistaken_for_another(real):
+    (real.home / "gone").mkdir()
+    script = 'cd gone && rmdir ../gone && exec "$0" project status'
+    done = subprocess.run(
+        ["sh", "-c", script, *real.program], cwd=real.home, env=real.env, capture_output=True
+    )
+    assert json.loads(done.stdout)["error"]["code"] == "invalid_request"

@@ -161,5 +161,7 @@ def test_the_owner_is_alerted_but_a_brief_branch_switch_spoils_nothing(busy, use
     assert alerts(user) == [alert]
     busy.file.write_text("{")
     assert [a.type for a in alerts(user)] == ["project_broken"]
-    busy.file.unlink()
+    busy.praxis.rename(user.home / "on another branch")
     assert (alerts(user), projects.watched_files(user.core)) == ([], [])
+    (user.home / "on another branch").rename(busy.praxis)
+    assert len(alerts(user)) == 1

@@ -64,3 +64,9 @@ def test_each_skill_is_named_for_its_folder_and_links_all_its_references():
         )
         linked = {folder / link for link in re.findall(r"\]\((.+?)\)", text)}
         assert linked == set(folder.glob("references/*"))
+
+
+def test_init_installs_the_skills_with_their_references(user):
+    user.ok("init", "--host", "claude")
+    for page in PAGES:
+        assert user.read(f".claude/skills/{page.relative_to(SKILLS)}") == page.read_text()
