@@ -9,6 +9,7 @@ from praxisd.commands import cli
 from praxisd.commands.call import Call
 from praxisd.commands.wire import Wire
 from praxisd.core.core import Core
+from praxisd.notify.surroundings import Surroundings
 from praxisd.places import Places
 
 
@@ -29,6 +30,7 @@ def run_here(argv: list[str]) -> int:
 
         return shell_complete(cli.root, {}, "praxisctl", "_PRAXISCTL_COMPLETE", instruction)
     with closing(Core(Places.of(os.environ))) as core:
+        core.part(Surroundings).env = os.environ
         cwd, columns = praxisctl.working_directory(), praxisctl.terminal_columns()
         try:
             return cli.run(argv, Call(core, _Terminal(), cwd, os.environ, columns))

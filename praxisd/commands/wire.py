@@ -34,7 +34,8 @@ class Wire:
         self._connection = connection
         self._received = bytearray()
         self._unsent = bytearray()
-        connection.settimeout(_PATIENCE_SECONDS)
+        self._patience: float | None = _PATIENCE_SECONDS
+        connection.settimeout(self._patience)
 
     def request(self) -> Request:
         fields = os.fsdecode(self._message()).split("\0")
@@ -45,12 +46,21 @@ class Wire:
             request = Request(verb, version, client, cwd, int(columns), argv, env)
         except ValueError:
             raise BadRequest("the request is malformed") from None
-        if protocol != PROTOCOL or verb not in ("run", "ping", "stop") or not os.path.isabs(cwd):
+        if (
+            protocol != PROTOCOL
+            or verb not in ("run", "ping", "info", "stop")
+            or not os.path.isabs(cwd)
+        ):
             raise BadRequest(f"the request is not {PROTOCOL}")
         return request
 
     def call(self, core: Core, request: Request) -> Call:
         return Call(core, self, request.cwd, request.env, request.columns)
+
+    def wait_for_ever(self) -> None:
+        """For a stream, whose reader may pause for as long as it likes."""
+        self._patience = None
+        self._connection.settimeout(None)
 
     def write(self, descriptor: int, data: bytes) -> None:
         self._frame(OUT if descriptor == 1 else ERR, data)
@@ -84,7 +94,7 @@ class Wire:
             self._connection.settimeout(None)
         self._connection.sendall(data)
         if len(data) > 4096:
-            self._connection.settimeout(_PATIENCE_SECONDS)
+            self._connection.settimeout(self._patience)
 
     def _message(self) -> bytes:
         length = int.from_bytes(self._take(4))

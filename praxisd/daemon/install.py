@@ -26,12 +26,15 @@ class Install:
         self._modules = list(map(str, Path(praxisd.__file__).parent.rglob("*.py")))
         self._as_loaded = {path: _identity(path) for path in self._marks + self._modules}
 
+    def was_upgraded(self) -> bool:
+        return self._changed(self._marks)
+
     def is_outdated_by(self, version: str, client: str) -> bool:
         """Whether to make way for the daemon of the client at this path.
 
         Of two installs the newer serves both, so they never replace each other in turn.
         """
-        if self._changed(self._marks):
+        if self.was_upgraded():
             return True
         own = praxisctl.__file__
         return client != own and _rank(version, client) > _rank(praxisctl.VERSION, own)

@@ -12,9 +12,15 @@ from praxisd.places import Places
 
 
 class Listener:
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: Places, inherited: socket.socket | None) -> None:
+        self.is_inherited = inherited is not None  # it outlives us, and so do its queued callers
         self._path = places.socket
-        self.socket = socket.socket(socket.AF_UNIX)
+        self.socket = inherited or socket.socket(socket.AF_UNIX)
+        self.socket.setblocking(False)
+        if not inherited:
+            self._bind(places)
+
+    def _bind(self, places: Places) -> None:
         self._path.unlink(missing_ok=True)  # only the holder of the daemon's lock gets here
         # By its bare name, since the whole path may be longer than an address can be.
         with contextlib.chdir(places.state):
@@ -22,18 +28,17 @@ class Listener:
         self._path.chmod(0o600)
         self._bound = self._path.stat()
         self.socket.listen(512)
-        self.socket.setblocking(False)
 
     def withdraw(self) -> None:
         """Let no new caller find the socket. Those who are queued can still be accepted."""
         with contextlib.suppress(OSError):
-            if os.path.samestat(self._bound, self._path.stat()):
+            if not self.is_inherited and os.path.samestat(self._bound, self._path.stat()):
                 self._path.unlink()
 
 
 @contextlib.contextmanager
-def listen(places: Places) -> Iterator[Listener]:
-    listener = Listener(places)
+def listen(places: Places, inherited: socket.socket | None) -> Iterator[Listener]:
+    listener = Listener(places, inherited)
     with listener.socket:
         try:
             yield listener

@@ -12,16 +12,18 @@ _MAX_BYTES = 1_000_000
 
 
 class _Sink:
-    """Standard error, or a file that gives way to a new one when it is full."""
+    """Standard error, and a file that gives way to a new one when it is full."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, to_stderr: bool) -> None:
         self._path = path
+        self._to_stderr = to_stderr
 
     def info(self, line: str) -> None:
         # A full disk or a deleted state folder must not turn into a second failure.
         with suppress(OSError):
-            if self._path is None:
+            if self._to_stderr:
                 print(line, file=sys.stderr, flush=True)
+            if self._path is None:
                 return
             with open(self._path, "a", encoding="utf-8", opener=_private) as file:
                 file.write(line + "\n")
@@ -35,8 +37,8 @@ def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def configure(path: Path | None) -> None:
-    sink = _Sink(path)
+def configure(path: Path | None, *, to_stderr: bool) -> None:
+    sink = _Sink(path, to_stderr)
     structlog.configure(
         processors=[
             structlog.processors.add_log_level,

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 import anyio
 import click
@@ -14,40 +14,60 @@ from praxisctl import VERSION
 from praxisd.clock import Clock
 from praxisd.core.core import Core
 from praxisd.daemon import logs
-from praxisd.daemon.life import Life
+from praxisd.daemon.activation import Activation
+from praxisd.daemon.delivery import Delivery
+from praxisd.daemon.life import OUTDATED, REPLACED, Life, Mode
 from praxisd.daemon.listener import listen
 from praxisd.daemon.server import Server
-from praxisd.daemon.sweep import sweep_regularly
-from praxisd.daemon.watcher import Watcher
+from praxisd.daemon.sweep import Sweeper
 from praxisd.errors import PraxisError, StateError
 from praxisd.files import locked
+from praxisd.notify.surroundings import Surroundings
 from praxisd.places import Places
+from praxisd.service import service_of
+from praxisd.service.manager import DAEMON
 
 log = structlog.get_logger()
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--on-demand", is_flag=True, help="Log to the state folder, and end when unused.")
+@click.option("--service", is_flag=True, help="Run under systemd or launchd.")
 @click.version_option(VERSION, prog_name="praxisd", message="%(prog)s %(version)s")
-def main(on_demand: bool) -> None:
+def main(on_demand: bool, service: bool) -> None:
     """Run the daemon in the foreground. `praxisctl` starts one by itself when it needs to."""
+    mode: Mode = "service" if service else "on demand" if on_demand else "foreground"
     try:
-        run(Places.of(os.environ), on_demand=on_demand)
+        run(Places.of(os.environ), mode=mode)
     except (PraxisError, OSError) as error:
         sys.exit(f"praxisd: {error}")
 
 
-def run(places: Places, clock: Clock = time.time, *, on_demand: bool = False) -> None:
+def run(places: Places, clock: Clock = time.time, *, mode: Mode = "foreground") -> None:
     """Never returns normally: the lock must be held until the process is gone."""
+    activation = Activation()
+    if activation.socket:
+        mode = "service"
+    if mode != "service" and service_of(places, os.environ).is_installed():
+        raise StateError("the service runs the daemon; `praxisctl service uninstall` ends that")
     places.prepare_state()
     with ExitStack() as stack:
         lock = _take_lock(places, stack)
-        logs.configure(places.log if on_demand else None)
+        logs.configure(
+            None if mode == "foreground" else places.log,
+            to_stderr=mode == "foreground" or activation.socket is not None,
+        )
         with closing(Core(places, clock, resident=True)) as core:
-            life = Life(core, lock, on_demand=on_demand)
-            anyio.run(_serve, core, life)
+            core.part(Surroundings).env = os.environ
+            life = anyio.run(_serve, core, lock, mode, activation)
+            missed = mode == "on demand" and life.reason == REPLACED and life.has_audience()
         log.info("stopped", reason=life.reason)
-        os._exit(0)
+        if missed:
+            with suppress(OSError):
+                os.execv(DAEMON[0], [*DAEMON, "--on-demand"])
+        # A failure, to the service's manager, which then starts the new code.
+        upgraded = mode == "service" and life.reason in (REPLACED, OUTDATED)
+        os._exit(os.EX_TEMPFAIL if upgraded else 0)
 
 
 def _take_lock(places: Places, stack: ExitStack) -> int:
@@ -64,18 +84,22 @@ def _take_lock(places: Places, stack: ExitStack) -> int:
     raise StateError("a daemon is running already; `praxisctl stop` ends it")
 
 
-async def _serve(core: Core, life: Life) -> None:
-    watcher = Watcher(core)
-    with listen(core.places) as listener:
-        life.begin()
-        log.info("started", version=VERSION, pid=os.getpid())
+async def _serve(core: Core, lock: int, mode: Mode, activation: Activation) -> Life:
+    life, delivery = Life(core, lock, mode), Delivery(core)
+    sweeper = Sweeper(core, life, delivery.bell.ring)
+    with listen(core.places, activation.socket) as listener:
+        log.info("started", version=VERSION, pid=os.getpid(), mode=mode)
         async with anyio.create_task_group() as background:
             background.start_soon(_stop_on_signal, life)
-            background.start_soon(watcher.run)
-            background.start_soon(sweep_regularly, core, life, watcher.aim)
-            await Server(core, life, listener, watcher).serve()
-            watcher.stop()
+            background.start_soon(activation.feed_watchdog)
+            background.start_soon(sweeper.run)
+            background.start_soon(delivery.run)
+            activation.tell("READY=1")
+            await Server(core, life, listener, sweeper).serve()
+            activation.tell("STOPPING=1")
+            sweeper.stop()
             background.cancel_scope.cancel()
+    return life
 
 
 async def _stop_on_signal(life: Life) -> None:

@@ -7,16 +7,19 @@ from contextlib import suppress
 import anyio
 import structlog
 from anyio.abc import TaskGroup
+from msgspec import json
 
-from praxisctl import EXIT, RESTART, RUN_HERE
+from praxisctl import EXIT, RESTART, RUN_HERE, VERSION
 from praxisd.commands import cli
 from praxisd.commands.call import RunHere
 from praxisd.commands.wire import BadRequest, Request, Wire
 from praxisd.core.core import Core
-from praxisd.daemon.life import Life
+from praxisd.daemon.life import OUTDATED, Life
 from praxisd.daemon.listener import Listener, peer_uid
 from praxisd.daemon.logs import failure
-from praxisd.daemon.watcher import Watcher
+from praxisd.daemon.sweep import Sweeper
+from praxisd.launch import DaemonInfo
+from praxisd.notify import desktop
 from praxisd.places import config_file
 
 log = structlog.get_logger()
@@ -26,11 +29,11 @@ _GRACE_SECONDS = 5
 
 
 class Server:
-    def __init__(self, core: Core, life: Life, listener: Listener, watcher: Watcher) -> None:
+    def __init__(self, core: Core, life: Life, listener: Listener, sweeper: Sweeper) -> None:
         self._core = core
         self._life = life
         self._listener = listener
-        self._watcher = watcher
+        self._sweeper = sweeper
         self._workers = anyio.CapacityLimiter(_WORKERS)
 
     async def serve(self) -> None:
@@ -42,7 +45,7 @@ class Server:
                 accepting.cancel_scope.cancel()
             self._listener.withdraw()
             with suppress(OSError):
-                while True:
+                while not self._listener.is_inherited:
                     self._accept(callers)
             callers.cancel_scope.deadline = anyio.current_time() + _GRACE_SECONDS
 
@@ -65,7 +68,8 @@ class Server:
         await anyio.to_thread.run_sync(
             self._answer, connection, limiter=self._workers, abandon_on_cancel=True
         )
-        self._watcher.notice_journals()
+        if self._sweeper.has_new_journals():
+            await anyio.to_thread.run_sync(self._sweeper.aim_at_journals, abandon_on_cancel=True)
 
     def _answer(self, connection: socket.socket) -> None:
         with connection, suppress(OSError):
@@ -89,17 +93,35 @@ class Server:
     def _respond(self, wire: Wire, request: Request) -> tuple[int, bytes]:
         core, life = self._core, self._life
         life.last_used = core.clock()
+        outdated = life.install.is_outdated_by(request.version, request.client)
+        if request.verb == "info":
+            return EXIT, b"\0" + json.encode(self._info(outdated))
         if request.verb == "stop":
             life.end("asked to stop")
-        elif life.reason or life.install.is_outdated_by(request.version, request.client):
-            life.end("a newer install called")
+        # The service would only start this install again, so it does not make way for another.
+        elif life.reason or (outdated and (life.mode != "service" or life.install.was_upgraded())):
+            life.end(OUTDATED)
             return RESTART, b""
         if request.verb != "run":
             return EXIT, b"\0%d" % os.getpid()
         # The daemon obeys only its own settings, whatever file a caller names.
-        if cli.is_local(request.argv) or config_file(request.env) != str(core.places.config):
+        foreign = config_file(request.env) != str(core.places.config)
+        if outdated or foreign or cli.is_local(request.argv):
             return RUN_HERE, b""
         try:
             return EXIT, bytes([cli.run(request.argv, wire.call(core, request))])
         except RunHere:
             return RUN_HERE, b""
+
+    def _info(self, outdated: bool) -> DaemonInfo:
+        watchers = (self._sweeper.journals, self._sweeper.projects)
+        return DaemonInfo(
+            pid=os.getpid(),
+            version=VERSION,
+            outdated=outdated,
+            supervised=self._life.mode == "service",
+            settings=str(self._core.places.config),
+            folders=sum(len(watcher.folders) for watcher in watchers),
+            watcher_error=watchers[0].error or watchers[1].error,
+            desktop=desktop.address_in(os.environ) is not None,
+        )

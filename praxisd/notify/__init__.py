@@ -1,0 +1,1 @@
+"""Noticing what the owner should know, and getting it to their desktop and webhooks."""
