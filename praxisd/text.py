@@ -28,3 +28,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def kilobytes(size: int) -> str:
     return f"{round(size / 1000):,} KB" if size >= 10_000 else f"{size:,} bytes"
+
+
+def lines_of(text: str) -> list[str]:
+    """`text` line by line with its spacing, but without terminal codes."""
+    return [_CONTROLS.sub(" ", line.expandtabs(4)) for line in text.splitlines()]

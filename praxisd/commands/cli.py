@@ -37,6 +37,12 @@ COMMANDS: dict[str, dict[str, str]] = {
         "review": "pipeline",
         "status": "status",
         "scan": "scan",
+        "archive": "archive",
+    },
+    "Entries": {
+        **dict.fromkeys(("list", "show", "search", "history"), "entries"),
+        **dict.fromkeys(("add", "note", "promote", "close", "pin", "snooze"), "moves"),
+        **dict.fromkeys(("lost", "restore", "dismiss", "erase"), "losses"),
     },
     "Live": {"watch": "watch", "notify": "notify", "nudge": "intents", "intents": "intents"},
     "Signals": {

@@ -59,6 +59,8 @@ def describe(item: Item, now: Now) -> dict[str, object]:
         "age_days": item.days(now),
         "stale": stale,
         "stale_reason": why_stale(item, now) if stale else None,
+        "pinned": item.pinned,
+        "snoozed_until": record.snoozed_until,
         "ambiguous_date": entry.facts.unclear_date or None,
     }
 

@@ -1,5 +1,7 @@
 """Keeps the reading of one file current."""
 
+import os
+
 from praxisd.errors import DocumentError
 from praxisd.files import Signature, signature
 from praxisd.journal.reading import NO_FILE, Reader, Reading
@@ -14,34 +16,51 @@ class DocumentFile:
             saved = None
         self.document = document
         self.reading: Reading = saved.reading if saved else NO_FILE
+        self.data: bytes | None = None  # None while the reading is from a snapshot
         self.error = ""
+        self.modified_ns = 0
+        self.settled = True  # false if it was read within an instant of being written
+        self.unsaved = False
         self._signature: Signature | None = saved.signature if saved else None
         self._reader = Reader(document.dialect, self.reading)
 
-    def refresh(self) -> bytes | None:
-        """Read the file if it may have changed. Returns its bytes if it was read."""
+    def refresh(self, *, with_data: bool = False) -> None:
+        """Read the file if it may have changed, or if `data` is wanted and not at hand."""
         found = signature(self.document.path)
-        if found is not None and found == self._signature:
-            return None
-        self._signature = None
-        data = None
+        if (
+            found is not None
+            and found == self._signature
+            and (self.data is not None or not with_data)
+        ):
+            return
+        self._signature, self.unsaved = None, True
         try:
-            if self.document.refusal:
-                raise DocumentError(self.document.refusal)
+            self._check_link()
             data = load(self.document.path)
-            if data is None:
-                self.reading = NO_FILE
-            elif digest(data) != self.reading.digest:
-                self.reading = self._reader.read(data)
-            self.error = ""
+            self.take(data)
+            self.modified_ns = 0 if data is None else _modified_ns(self.document.path)
         except DocumentError as error:
-            self.reading, self.error = NO_FILE, str(error)
-        self._signature = found
-        return data or b""
+            self.reading, self.data, self.error = NO_FILE, b"", str(error)
+        self._signature, self.settled = found, found is not None
 
-    def distrust(self) -> None:
-        """Have the next refresh read the file, whatever its signature."""
-        self._signature = None
+    def take(self, data: bytes | None) -> None:
+        """Read these bytes as the document, until the next refresh."""
+        if data is None:
+            self.reading = NO_FILE
+        elif digest(data) != self.reading.digest:
+            self.reading = self._reader.read(data)
+        self.data, self.error, self._signature = data or b"", "", None
 
     def saved(self) -> Saved:
         return Saved(self.document.dialect, None if self.error else self._signature, self.reading)
+
+    def _check_link(self) -> None:
+        if self.document.refusal:
+            raise DocumentError(self.document.refusal)
+
+
+def _modified_ns(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0

@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 
 from praxisd.clock import Now
+from praxisd.core import upkeep
 from praxisd.core.core import Core
 from praxisd.core.findings import Listener
 from praxisd.core.state import JournalState
+from praxisd.store.sessions import MANUAL as MANUAL
 from praxisd.store.sessions import Review, Session, Tally
 
-MANUAL = "manual"
 # How stale `last_seen` may be, so that most hooks write nothing.
 _TOUCH_SECONDS = 60
 
@@ -58,7 +59,11 @@ def end(core: Core, session_id: str, now: Now, *, counts: bool = True) -> None:
     still = {
         root for root in roots if counts and not (reviews[root].moved or states[root].is_empty)
     }
+    session = core.sessions.get(session_id)
     core.sessions.end(session_id, now.time, reviews, still)
+    if session and counts and not session.ended:
+        for root in roots:
+            upkeep.after_session(core, Path(root), session, now)
 
 
 def end_idle(core: Core, now: Now) -> None:

@@ -15,7 +15,7 @@ from praxisd.journal.roles import ROLES, Document, RoleName
 from praxisd.store.sessions import Tally
 
 T = TypeVar("T")
-_MEMO_SIZE = 16
+_MEMO_SIZE = 32
 
 
 class Item(NamedTuple):
@@ -29,10 +29,16 @@ class Item(NamedTuple):
     def state(self) -> Literal["live", "closed"]:
         return "closed" if self.entry.closed else "live"
 
+    @property
+    def pinned(self) -> bool:
+        return self.record.pinned or self.entry.facts.pinned
+
     def days(self, now: Now) -> int:
         return now.days_since(self.record.age.since)
 
     def is_stale(self, now: Now) -> bool:
+        if (until := self.record.snoozed_until) and now.today < now.day_of(until):
+            return False
         return not self.entry.closed and 0 < self.document.limits.stale_days < self.days(now)
 
 
@@ -98,7 +104,9 @@ class DocumentState:
 class JournalState:
     root: Path
     documents: list[DocumentState]
+    gone: list[Record]  # the entries that are in no document now
     flow: Flow
+    revision: str
     frozen_after: int
     _memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
@@ -116,6 +124,10 @@ class JournalState:
 
     def items(self) -> Iterator[Item]:
         return (item for state in self.documents for item in state.items)
+
+    @cached_property
+    def by_id(self) -> dict[str, Item]:
+        return {item.record.id: item for item in self.items()}
 
     def stale(self, now: Now) -> list[Item]:
         """The oldest first."""

@@ -15,7 +15,7 @@ _PARTLY = re.compile(r"\b(?:not|partial|partially|partly|mostly|half|un|to be|be
 def _markers(closed_words: frozenset[str]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     word = "|".join(sorted(map(re.escape, closed_words), key=len, reverse=True)) or "(?!)"
     # A marker stands apart from the sentence around it; "the socket is closed" is no marker.
-    ends = r"(?=[*_ ]*(?:$|[:：.,;!)\]】）(—–|→✅]|-\s|\d|(?:on|in|by|via|as|at)\b))"
+    ends = r"(?=[*_ ]*(?:$|[:：.,;!)\]】）(—–|→✅]|-\s|\d|(?:on|in|by|via|as|at|for)\b))"
     anywhere = rf"(^|[?？.。(\[【（—–|→:：*_~✅]|\s-)\s*({word})\b{ends}"
     opening = rf"[\s>*_+✅\[-]*({word})[*_ ]*(?:[:：.(\]—–]|\d|$)"
     return re.compile(anywhere, re.IGNORECASE), re.compile(opening, re.IGNORECASE)

@@ -63,6 +63,8 @@ class Evidence:
             return SURE
         items = [block for block in body if block.kind in ITEMS]
         listed = len(items) + sum(block.kind == "row" for block in body)
+        if self._shows_the_format(node):
+            return -SURE
         if not listed:
             return SURE if title.dated or self._has_fields(node) else CLEAR
         if self._has_fields(node) or is_record(items, self._lines):
@@ -81,7 +83,20 @@ class Evidence:
         return -1 if prose or title.numbered or listed == 1 else -CLEAR
 
     def _is_one_session(self, node: Node) -> bool:
-        return self._log and any(child.title.name in words.PARTS for child in node.children)
+        """Whether a log's subheadings are the topics of one day's work, not entries."""
+        children = node.children
+        if not self._log or any(child.title.name in words.PARTS for child in children):
+            return self._log
+        listed = sum(any(block.kind in (*ITEMS, "row") for block in c.body) for c in children)
+        return len(children) > 1 and listed * 2 > len(children)
+
+    def _shows_the_format(self, node: Node) -> bool:
+        """Whether it is no more than a few words around a fenced sample of an entry."""
+        if node.title.dated or node.title.tagged or self._has_fields(node) or len(node.body) > 6:
+            return False
+        fences = (self._lines[b.first : b.first + 2] for b in node.body if b.kind == "code")
+        samples = (title_of(fence[-1]) for fence in fences if fence[-1].startswith("##"))
+        return any(sample.tagged or sample.template or sample.dated for sample in samples)
 
     def _are_tagged(self, items: list[Block]) -> bool:
         titles = (title_of(self._lines[item.first]) for item in items)

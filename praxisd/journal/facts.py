@@ -20,6 +20,7 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
     started: Stamp | None  # the date in its title, else a field such as `Started`, else its first
     latest: Stamp | None
     unclear_date: str
+    pinned: bool
 
 
 _HIDDEN = re.compile(r"^ *(`{3,}|~{3,}).*?(?:^ *\1|\Z)|<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
@@ -27,7 +28,7 @@ _ORDINAL = re.compile(r"\A[\s#*]*\d{1,9}[.)]\s")
 _DATE_LABEL = re.compile(rf"\b(?:{'|'.join(words.DATE_LABELS)})[*_ ]*[:：]")
 _INSUBSTANTIAL = re.compile(r"[\W_]+")
 _BOLD_LEAD = re.compile(r"\*\*(.{12,200}?)[:：]?\*\*")
-_NEW_BLOCK = re.compile(r"\s*(?:$|[-*+#>|] |\d+[.)] |```)")
+NEW_BLOCK = re.compile(r"\s*(?:$|[-*+#>|] |\d+[.)] |```)")
 # Only where an entry is a matter to settle does a check mark or a plain "Resolved." close it.
 _SETTLED_LOOSELY = ("curiosity", "thoughts")
 
@@ -38,11 +39,11 @@ def analyse(text: str, header: str, role: RoleName, closed_words: frozenset[str]
     lines = _HIDDEN.sub("", body).split("\n")
     lead = first_line
     if header:
-        fields = dict(zip(map(words.phrase, _cells(header)), _cells(text), strict=False))
+        fields = dict(zip(map(words.phrase, cells_of(header)), cells_of(text), strict=False))
         title = _row_title(fields, text)
     else:
         if not first_line.lstrip().startswith("#"):
-            wrapped = next((n for n, line in enumerate(lines) if _NEW_BLOCK.match(line)), None)
+            wrapped = next((n for n, line in enumerate(lines) if NEW_BLOCK.match(line)), None)
             lead = " ".join([first_line, *map(str.strip, lines[:wrapped])])
         fields = _fields([first_line, *lines])
         title = _title(lead)
@@ -62,6 +63,7 @@ def analyse(text: str, header: str, role: RoleName, closed_words: frozenset[str]
         started=dates.first(started) or in_title or next(iter(stamps), None),
         latest=max(stamps, default=None),
         unclear_date=dates.unclear(touched) or dates.unclear(started) or _unclear(first_line),
+        pinned="📌" in first_line or fields.get("pinned", "no").casefold() not in ("no", "false"),
     )
 
 
@@ -70,8 +72,12 @@ def essence(text: str) -> str:
     return _DATE_LABEL.sub(" ", dates.without(_ORDINAL.sub("", text)).casefold())
 
 
+def letters(text: str) -> str:
+    return _INSUBSTANTIAL.sub("", essence(text))
+
+
 def substance(text: str) -> str:
-    return digest(_INSUBSTANTIAL.sub("", essence(text)).encode())
+    return digest(letters(text).encode())
 
 
 def _fields(lines: list[str]) -> dict[str, str]:
@@ -114,7 +120,7 @@ def _title(lead: str) -> str:
     return text if len(text) <= 160 else text[:159] + "…"
 
 
-def _cells(row: str) -> list[str]:
+def cells_of(row: str) -> list[str]:
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
 
 

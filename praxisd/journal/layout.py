@@ -32,6 +32,7 @@ class Section(Struct, frozen=True, gc=False, array_like=True):
     closed: str = ""  # the word that closes its entries
     dated: Stamp | None = None
     named: bool = False  # as a state, such as "Active", not as a topic
+    generic: bool = False  # named for what it holds, such as "Entries"
 
 
 class Span(Struct, gc=False):
@@ -83,11 +84,20 @@ class Plan:
         # In a flat document, empty headings such as "Resolved" label the entries after them.
         labelled = bool(entries) and states[0] is not None and not _has_text(children[0])
         before, label = len(self.spans), section
+        # Beside a log's dated entries, a list under an undated heading is no further entries.
+        dated_log = self._dialect.role == "log" and any(
+            child.title.dated and child.first in entries for child in children
+        )
+        bare = False
         for child, state in zip(children, states, strict=True):
             if child.first in entries:
                 self.spans.append(Span("headings", child.first, child.stop, label, child.level))
+                bare = not _has_text(child)
+            elif dated_log and not _has_dates(child):
+                if bare:
+                    self.spans[-1].stop = child.stop
             else:
-                opened = self._open(child, state, section)
+                opened, bare = self._open(child, state, section), False
                 self._descend(child, opened)
                 if labelled and state is not None:
                     label = section if _has_text(child) else opened
@@ -118,7 +128,7 @@ class Plan:
         if node.children:
             return state if plainly or not evidence.has_parts(node) else None
         listed = state and node.body and node.body[0].kind != "prose"
-        if self.sections[section].named:
+        if self.sections[section].level > 1:
             return state if listed and plainly else None
         if title.subtitled and node.body:
             return state if listed and evidence.weigh(node) < SURE else None
@@ -152,6 +162,9 @@ class Plan:
         if split:
             self.doubt = "some headings look like entries and others like groups of entries"
         firm = CLEAR if split else SURE
+        marked = [node for node in nodes if node.title.dated and not node.title.only_date]
+        if dialect.role == "log" and marked and not usual:
+            self.doubt, firm = "", CLEAR
         bodied = sum(map(_has_text, nodes))
 
         def is_entry(node: Node, weight: int) -> bool:
@@ -182,7 +195,7 @@ class Plan:
         if node.level == 1 and len(self.sections) == 1 and node.stop >= self._last_text():
             closed = ""  # a file called "Resolved issues" still has entries to count
         section = Section(node.title.text, node.level, node.first, node.stop, closed, named=named)
-        self.sections.append(replace(section, dated=dated or outer.dated))
+        self.sections.append(replace(section, dated=dated or outer.dated, generic=state == ""))
         return len(self.sections) - 1
 
     def _last_text(self) -> int:
@@ -258,6 +271,10 @@ class Plan:
 
 def _has_text(node: Node) -> bool:
     return bool(node.children) or any(block.kind != "rule" for block in node.body)
+
+
+def _has_dates(node: Node) -> bool:
+    return node.title.dated or any(map(_has_dates, node.children))
 
 
 def _is_archive(node: Node) -> bool:

@@ -4,14 +4,18 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from praxisd.clock import Stamp
 from praxisd.journal.age import Age
 from praxisd.journal.roles import RoleName
 
 Change: TypeAlias = Literal[
     "seen", "added", "edited", "developed", "closed", "reopened", "moved", "promoted",
-    "vanished", "returned",
+    "vanished", "returned", "archived",
 ]  # fmt: skip
 MOVEMENT: frozenset[Change] = frozenset({"added", "developed", "closed", "promoted"})
+
+# Why an entry is in no document. Only "lost" raises an alarm; any of them can be restored.
+Fate: TypeAlias = Literal["lost", "dismissed", "deleted", "absorbed", "archived", "git", "reread"]
 
 
 class Record(Struct, frozen=True, gc=False, kw_only=True):
@@ -28,7 +32,12 @@ class Record(Struct, frozen=True, gc=False, kw_only=True):
     age: Age
     born: float
     seen_added: bool = False
+    pinned: bool = False
+    snoozed_until: Stamp | None = None
     gone: float | None = None
+    fate: Fate | None = None
+    frame: str = ""  # the key of the frame that it was last in
+    archive: str = ""  # the file that it was archived to
     # Undoing the last change gives the earlier age back.
     earlier: tuple[str, Age] | None = None
 
@@ -53,6 +62,26 @@ class Sheet(Struct, frozen=True):
     shape: str
     ids: list[str]
     gaps: list[bytes]
+    modified_ns: int = 0
+    shelved: list[str] = []  # the digests of the last versions that git took away
+
+
+class Frame(Struct, frozen=True):
+    """A document just before entries vanished from it, so that they can go back in place."""
+
+    ids: list[str]
+    digests: list[str]
+    gaps: list[bytes]
+    digest_after: str
+    lines_after: list[bytes]  # the text outside entries that the same write spared
+
+
+class Intent(Struct, frozen=True):
+    """What one of our own rewrites meant, which would otherwise have to be inferred."""
+
+    ids: dict[str, list[str]] = {}  # of the entries written, by their digest
+    archived: dict[str, str] = {}  # the archive file, by id
+    erased: list[str] = []
 
 
 class Flow(Struct, frozen=True):
@@ -72,6 +101,7 @@ class Update(Struct):
     records: dict[str, Record] = {}
     versions: list[Version] = []
     texts: dict[str, bytes] = {}
+    frames: dict[str, Frame] = {}
     merged: dict[str, str] = {}  # the id of a copy, and that of the entry it turned out to be
     movements: int = 0
     graduations: int = 0

@@ -24,6 +24,7 @@ class Entry(Struct, frozen=True, gc=False, array_like=True):
     stop: int
     start: int  # bytes: whole lines, with the last line's end
     end: int
+    header: int = -1  # the line that names a row's columns
 
     @property
     def closed(self) -> str:
@@ -84,7 +85,18 @@ class Reader:
             )
             section = plan.sections[span.section]
             entries.append(
-                Entry(key, facts, section, span.layout, span.level, first, stop, start, end)
+                Entry(
+                    key,
+                    facts,
+                    section,
+                    span.layout,
+                    span.level,
+                    first,
+                    stop,
+                    start,
+                    end,
+                    span.header,
+                )
             )
         self._lines, self._blocks, self._entries = lines, blocks, entries
         doubt = "" if self._dialect.role == "self" else plan.doubt
@@ -101,5 +113,5 @@ class Reader:
         )
 
 
-def read(data: bytes, dialect: Dialect) -> Reading:
-    return Reader(dialect).read(data)
+def read(data: bytes, dialect: Dialect, earlier: Reading | None = None) -> Reading:
+    return Reader(dialect, earlier).read(data)

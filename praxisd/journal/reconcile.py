@@ -10,7 +10,19 @@ from msgspec.structs import replace
 from praxisd.clock import Now, stamp_at
 from praxisd.journal import git, words
 from praxisd.journal.age import Age, after_redating, at_first_sight
-from praxisd.journal.ledger import MOVEMENT, Change, Ledger, Record, Sheet, Update, Version
+from praxisd.journal.fates import Haystack, fates_of
+from praxisd.journal.ledger import (
+    MOVEMENT,
+    Change,
+    Fate,
+    Frame,
+    Intent,
+    Ledger,
+    Record,
+    Sheet,
+    Update,
+    Version,
+)
 from praxisd.journal.matching import Candidate, Matcher
 from praxisd.journal.reading import Entry, Reading
 from praxisd.journal.roles import ROLES, Document
@@ -26,6 +38,8 @@ class Sight(NamedTuple):
     document: Document
     reading: Reading
     data: bytes
+    modified_ns: int = 0
+    by_git: bool = False
 
 
 class _Slot(NamedTuple):
@@ -42,16 +56,24 @@ class _Slot(NamedTuple):
 
 
 def reconcile(
-    ledger: Ledger, sights: list[Sight], now: Now, text_of: Callable[[str], bytes]
+    ledger: Ledger, sights: list[Sight], now: Now, text_of: Callable[[str], bytes], intent: Intent
 ) -> Update:
     """`text_of` gives the stored text of an entry by its digest. The ledger is not changed."""
-    return _Reconciliation(ledger, sights, now, text_of).run()
+    return _Reconciliation(ledger, sights, now, text_of, intent).run()
 
 
 class _Reconciliation:
     def __init__(
-        self, ledger: Ledger, sights: list[Sight], now: Now, text_of: Callable[[str], bytes]
+        self,
+        ledger: Ledger,
+        sights: list[Sight],
+        now: Now,
+        text_of: Callable[[str], bytes],
+        intent: Intent,
     ) -> None:
+        self._intent = intent
+        self._meant = {key: deque(ids) for key, ids in intent.ids.items()}
+        self._spoken_for = {*intent.archived, *intent.erased}.union(*intent.ids.values())
         self._ledger = ledger
         self._sights = {sight.document.path: sight for sight in sights}
         self._now = now
@@ -75,7 +97,8 @@ class _Reconciliation:
             evidence()
         recently_gone = self._gone(self._now.time - _MOVE_SECONDS) if edits.new else []
         back = {record.id for record, _ in returns.pairs}
-        moves = Matcher((c for c in recently_gone if c.item.id not in back), edits.new)
+        astray = (c for c in recently_gone if c.item.id not in back and not c.item.archive)
+        moves = Matcher(astray, edits.new)
         moves.by_title()
         moves.by_body()
 
@@ -83,17 +106,57 @@ class _Reconciliation:
             self._follow(record, slot)
         for candidate in moves.new:
             self._enrol(candidate.item)
-        for record in self._merge_with_copies(edits.old):
-            self._note(replace(record, gone=self._now.time), "vanished")
+        self._bury(self._merge_with_copies(edits.old), [slot.item for slot in fresh])
+        self._count_movement()
         return self._update
+
+    def _count_movement(self) -> None:
+        """A write that loses as much as it brings is an accident, not progress."""
+        records = self._update.records
+        lost = Counter(record.path for record in records.values() if record.fate == "lost")
+        versions = (v for v in self._update.versions if records[v.entry].role != "log")
+        moved = Counter(version.path for version in versions if version.change in MOVEMENT)
+        self._update.movements = sum(count for path, count in moved.items() if count > lost[path])
+
+    def _bury(self, vanished: list[Record], written: list[_Slot]) -> None:
+        ledger, intent = self._ledger, self._intent
+        unplaced = sorted(self._spoken_for - self._update.records.keys())
+        vanished += (
+            r
+            for key in unplaced
+            if (r := ledger.records.get(key)) and r.path in self._sights and not r.gone
+        )
+        by_path: dict[str, list[Record]] = defaultdict(list)
+        for record in vanished:
+            by_path[record.path].append(record)
+        for path, records in by_path.items():
+            sight, old, new = self._sights[path], ledger.sheets[path], self._update.sheets[path]
+            key = digest(f"{path}{old.digest}{new.digest}{self._now.time}".encode())
+            digests = [ledger.records[entry_id].digest for entry_id in old.ids]
+            spared = [line for gap in new.gaps for line in gap.splitlines() if line.strip()]
+            self._update.frames[key] = Frame(old.ids, digests, old.gaps, new.digest, spared)
+            fates: dict[str, Fate] = dict.fromkeys(intent.archived, "archived")
+            fates |= dict.fromkeys(intent.erased, "deleted")
+            if self._is_writing(sight):
+                rest = Haystack([*new.gaps, *(slot.data for slot in written)])
+                fates |= fates_of([r for r in records if r.id not in fates], rest, self._text_of)
+            for record in records:
+                fate = fates.get(record.id, "git" if sight.by_git else "reread")
+                archive = intent.archived.get(record.id, "")
+                gone = replace(record, gone=self._now.time, fate=fate, frame=key, archive=archive)
+                self._note(gone, "archived" if archive else "vanished")
 
     def _match_unchanged(
         self, sight: Sight, missing: list[Candidate[Record]], fresh: list[Candidate[_Slot]]
     ) -> None:
         """Start the new sheet with the entries that are just as before; collect the others."""
-        document, reading, data = sight
+        document, reading, data = sight.document, sight.reading, sight.data
         path, records = document.path, self._ledger.records
-        before = self._ledger.sheets[path].ids if path in self._ledger.sheets else []
+        old = self._ledger.sheets.get(path)
+        before = [key for key in old.ids if key not in self._spoken_for] if old else []
+        shelved = (
+            [] if not old else [*old.shelved[-4:], old.digest] if sight.by_git else old.shelved
+        )
         waiting: dict[tuple[str, str], deque[Record]] = defaultdict(deque)
         for entry_id in before:
             record = records[entry_id]
@@ -102,7 +165,14 @@ class _Reconciliation:
         edges = [0, *(edge for e in reading.entries for edge in (e.start, e.end)), len(data)]
         gaps = [data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
         self._update.sheets[path] = Sheet(
-            path, document.role, reading.digest, reading.shape, ids, gaps
+            path,
+            document.role,
+            reading.digest,
+            reading.shape,
+            ids,
+            gaps,
+            sight.modified_ns,
+            shelved,
         )
 
         neighbour = ""
@@ -112,6 +182,8 @@ class _Reconciliation:
                 neighbour = ids[position] = record.id
                 if record.closed != entry.closed or record.role != document.role:
                     self._follow(record, _Slot(sight, position))
+            elif meant := self._meant.get(entry.digest):
+                self._follow(records[meant.popleft()], _Slot(sight, position))
             else:
                 slot, facts = _Slot(sight, position), entry.facts
                 place = (path, neighbour, entry.section.title)
@@ -133,12 +205,13 @@ class _Reconciliation:
 
     def _gone(self, since: float) -> list[Candidate[Record]]:
         records = self._ledger.records.values()
-        return [self._candidate(r) for r in records if r.gone is not None and r.gone >= since]
+        gone = (r for r in records if r.gone is not None and r.gone >= since)
+        return [self._candidate(record) for record in gone if record.id not in self._spoken_for]
 
     def _is_writing(self, sight: Sight) -> bool:
-        """Whether a difference is somebody's work, and not our first look or a new setting."""
+        """Whether a difference is somebody's work: not git's, our first look or a new setting."""
         sheet = self._ledger.sheets.get(sight.document.path)
-        return sheet is not None and sheet.digest != sight.reading.digest
+        return sheet is not None and sheet.digest != sight.reading.digest and not sight.by_git
 
     def _enrol(self, slot: _Slot) -> None:
         document, entry = slot.sight.document, slot.entry
@@ -189,14 +262,17 @@ class _Reconciliation:
     def _follow(self, old: Record, slot: _Slot) -> None:
         substance, earlier = slot.entry.facts.substance, old.earlier
         written, developed = self._is_writing(slot.sight), False
-        if substance == old.substance or not written:
+        if substance == old.substance:
             age = after_redating(old.age, slot.entry, self._now)
         elif earlier and earlier[0] == substance:
             age, earlier = earlier[1], (old.substance, old.age)
+        elif not written:
+            age, earlier = old.age, (old.substance, old.age)
         else:
             age, earlier = Age(stamp_at(self._now.time), "change"), (old.substance, old.age)
             developed = True
-        new = replace(self._place(old.id, slot, age, old.born, old.seen_added), earlier=earlier)
+        new = self._place(old.id, slot, age, old.born, old.seen_added)
+        new = replace(new, earlier=earlier, pinned=old.pinned, snoozed_until=old.snoozed_until)
         change = _change(old, new, developed) if written else "returned" if old.gone else "seen"
         self._note(new, change)
         if change == "closed":
@@ -212,7 +288,7 @@ class _Reconciliation:
         if not missing:
             return []
         since, records = self._now.time - _MOVE_SECONDS, self._ledger.records
-        settled = {candidate.item.id for candidate in missing} | self._update.records.keys()
+        settled = {c.item.id for c in missing} | self._update.records.keys() | self._spoken_for
         young = [
             self._candidate(record)
             for record in records.values()
@@ -236,6 +312,7 @@ class _Reconciliation:
             self._update.merged[copy.id] = old.id
             age = old.age if copy.substance == old.substance else Age(copy.age.since, "change")
             new = replace(copy, id=old.id, age=age, born=old.born, seen_added=old.seen_added)
+            new = replace(new, pinned=old.pinned or copy.pinned)
             change = _change(old, new, developed=False)
             self._note(new, change)
             self._update.graduations += change == "promoted" and not old.closed
@@ -261,7 +338,6 @@ class _Reconciliation:
                 record.digest,
             )
         )
-        self._update.movements += change in MOVEMENT and record.role != "log"
 
 
 def _change(old: Record, new: Record, developed: bool) -> Change:

@@ -25,6 +25,7 @@ class Role(Struct, frozen=True, kw_only=True):
     name: RoleName
     files: tuple[str, ...]
     stage: int  # an entry that reaches a higher stage has been carried forward
+    promotes_to: RoleName | None = None
     counts: tuple[str, ...] = ()  # the names under which its entries are counted
     live_sections: tuple[str, ...] = ()
     closed_sections: tuple[str, ...] = ()
@@ -43,6 +44,7 @@ ROLES: dict[RoleName, Role] = {
             name="learning",
             files=("LEARNING.md",),
             stage=1,
+            promotes_to="thoughts",
             counts=("active",),
             live_sections=("Active Threads",),
             archive="learning",
@@ -52,6 +54,7 @@ ROLES: dict[RoleName, Role] = {
             name="thoughts",
             files=("THOUGHTS.md",),
             stage=2,
+            promotes_to="reflections",
             counts=("active", "graduated", "dissolved"),
             live_sections=("Active",),
             closed_sections=("Graduated", "Dissolved"),
@@ -62,6 +65,7 @@ ROLES: dict[RoleName, Role] = {
             name="curiosity",
             files=("CURIOSITY.md",),
             stage=0,
+            promotes_to="thoughts",
             counts=("open", "explored"),
             live_sections=("Open Questions",),
             closed_sections=("Explored",),
@@ -72,6 +76,7 @@ ROLES: dict[RoleName, Role] = {
             name="reflections",
             files=("REFLECTIONS.md",),
             stage=3,
+            promotes_to="praxis",
             counts=("total", "observations"),
             live_sections=("Observations", "Patterns", "Lessons"),
             archive="reflections",

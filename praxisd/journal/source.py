@@ -14,6 +14,7 @@ MAX_BYTES = 16_000_000
 
 # Characters that editors put where the writer sees a space, or nothing.
 _LOOKALIKES = {"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\ufeff": "", "\u200b": ""}
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w\"'-]+ *[:=])(?:.*\n){1,200}?\1 *(?=\n|\Z)")
 
 
@@ -28,6 +29,8 @@ class Source:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         for lookalike, meant in _LOOKALIKES.items():
             text = text.replace(lookalike, meant)
+        if "\x1b" in text:
+            text = _COLOUR_CODE.sub("", text)
         if front_matter := _FRONT_MATTER.match(text):
             text = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
         self.lines = text.split("\n")[: len(self.offsets) - 1]

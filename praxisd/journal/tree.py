@@ -25,7 +25,17 @@ def grow(blocks: list[Block], lines: list[str]) -> Node:
         # Beside `##` headings, dashes under a short line are a rule between entries.
         if block.level == 2 and hashes and block.stop - block.first > 1 and node.level > 1:
             block = Block("prose", block.first, block.first + 1)
-        if block.level:
+        # Lines of `#` at the very top are one title, written as comments are.
+        top = (
+            block.level == 1
+            and len(path) == 2
+            and node is root.children[0]
+            and node.level == 1
+            and node.stop == block.first
+        )
+        if top and not node.title.dated and not title_of(lines[block.first]).dated:
+            node.stop = block.stop
+        elif block.level:
             while path[-1].level >= block.level:
                 path.pop().stop = stop
             node = Node(title_of(lines[block.first]), block.level, block.first, block.stop)

@@ -52,6 +52,7 @@ class JournalSettings(Table, frozen=True):
 class Settings(Table, frozen=True):
     frozen_after_sessions: Count = 3
     session_idle_minutes: Annotated[int, Meta(ge=1)] = 120
+    history_days: Annotated[int, Meta(ge=1)] = 365
     closed_words: tuple[str, ...] | None = None
     roles: dict[RoleName, LimitSettings] = field(default_factory=dict)
     journal: tuple[JournalSettings, ...] = ()

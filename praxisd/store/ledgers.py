@@ -2,17 +2,26 @@
 
 import os
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from msgspec import msgpack
 from msgspec.structs import astuple
 
-from praxisd.journal.ledger import Flow, Ledger, Record, Sheet, Update, Version
+from praxisd.journal.ledger import Flow, Frame, Ledger, Record, Sheet, Update, Version
 from praxisd.store.database import Database
 
 _FLOW = ", ".join(Flow.__struct_fields__)
 _VERSION = ", ".join(Version.__struct_fields__)
 _records = msgpack.Decoder(Record)
 _sheets = msgpack.Decoder(Sheet)
+_HEAD = f"""SELECT revision, EXISTS (SELECT 1 FROM pending WHERE journal = root), {_FLOW}
+            FROM journals WHERE root = ?"""
+
+
+class Head(NamedTuple):
+    revision: str
+    pending: bool  # whether a rewrite has left work to do
+    flow: Flow
 
 
 class LedgerStore:
@@ -20,12 +29,10 @@ class LedgerStore:
         self._database = database
         self._root = root
 
-    def head(self) -> tuple[str, Flow]:
-        """The ledger's revision, and the journal's totals."""
-        sql = f"SELECT revision, {_FLOW} FROM journals WHERE root = ?"
-        for revision, *flow in self._database.rows(sql, (self._root,)):
-            return revision, Flow(*flow)
-        return "", Flow()
+    def head(self) -> Head:
+        for revision, pending, *flow in self._database.rows(_HEAD, (self._root,)):
+            return Head(revision, bool(pending), Flow(*flow))
+        return Head("", False, Flow())
 
     def load(self) -> Ledger:
         # One statement, so that another process's write is seen whole or not at all.
@@ -51,14 +58,26 @@ class LedgerStore:
         rows = self._database.rows("SELECT text FROM texts WHERE digest = ?", (digest,))
         return bytes(rows[0][0]) if rows else b""
 
+    def frame(self, key: str) -> Frame:
+        sql = "SELECT frame FROM frames WHERE journal = ? AND key = ?"
+        return msgpack.decode(self._database.rows(sql, (self._root, key))[0][0], type=Frame)
+
+    def latest(self, count: int) -> list[Version]:
+        """The last changes to any entry, oldest first."""
+        sql = f"""SELECT {_VERSION} FROM versions NOT INDEXED WHERE journal = ?
+                  ORDER BY number DESC LIMIT ?"""
+        return [Version(*row) for row in self._database.rows(sql, (self._root, count))[::-1]]
+
     def versions(self, entry: str) -> list[Version]:
         sql = f"SELECT {_VERSION} FROM versions WHERE journal = ? AND entry = ? ORDER BY number"
         return [Version(*row) for row in self._database.rows(sql, (self._root, entry))]
 
-    def commit(self, ledger: Ledger, update: Update) -> bool:
+    def commit(self, ledger: Ledger, update: Update, *, required: bool = False) -> bool:
         """Store `update` and apply it to `ledger`, unless another process has written first."""
         revision = os.urandom(8).hex()
-        stored = self._database.write(lambda db: self._store(db, update, ledger.revision, revision))
+        stored = self._database.write(
+            lambda db: self._store(db, update, ledger.revision, revision), required=required
+        )
         if stored:
             ledger.apply(update, revision)
         return stored
@@ -100,6 +119,10 @@ class LedgerStore:
         )
         db.executemany(
             "INSERT OR IGNORE INTO texts (digest, text) VALUES (?, ?)", update.texts.items()
+        )
+        db.executemany(
+            "INSERT OR REPLACE INTO frames VALUES (?, ?, ?)",
+            ((root, key, msgpack.encode(frame)) for key, frame in update.frames.items()),
         )
         return True
 

@@ -9,6 +9,7 @@ from msgspec import Struct, json
 from praxisd.journal.ledger import Flow
 from praxisd.store.database import Database
 
+MANUAL = "manual"  # the host of a session that `pulse` began by hand
 _KEEP_SECONDS = 400 * 24 * 3600
 
 

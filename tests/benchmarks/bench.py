@@ -47,6 +47,9 @@ class Bench:
         finally:
             user.ok("stop")
 
+    def run_floor(self, user):
+        subprocess.run(self.floor, env=user.env, capture_output=True, check=True)
+
     def against_floor(self, user, *argv, stdin=b"", env=None, rounds=None):
         """The ratio of the medians of whole processes, run in turn."""
         source = user.write("stdin", stdin)
