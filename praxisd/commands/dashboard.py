@@ -8,8 +8,11 @@ from msgspec.structs import asdict
 
 from praxisd.clock import stamp_at
 from praxisd.commands.call import Call
+from praxisd.commands.outcome import overview, summary_fields
 from praxisd.commands.pipeline import no_documents
+from praxisd.commands.reflect import health_fields, health_lines
 from praxisd.commands.scan import stale_of, summarise
+from praxisd.core import history, outcomes
 from praxisd.core.briefing import MARKS, summary
 from praxisd.core.findings import Finding, Rank
 from praxisd.core.pulse import briefings_of, damage_briefing
@@ -38,6 +41,8 @@ def report(call: Call, state: JournalState) -> dict[str, object]:
         },
         "stale_thoughts": stale_of(state, "thoughts", call.now),
         "stale_questions": stale_of(state, "curiosity", call.now),
+        "reflection": health_fields(state, history.health(call.core, state, call.now)),
+        "outcomes": summary_fields(outcomes.summary(call.core, state.root, call.now)),
         "warnings": [finding.text for finding in _findings(call, state)],
         "sessions": [
             {
@@ -61,10 +66,13 @@ def dashboard(call: Call, state: JournalState) -> Iterator[str]:
         yield f"  {no_documents(call, state)}"
 
     sessions = call.core.sessions.latest(str(state.root), _SESSIONS)
+    health = history.health(call.core, state, call.now)
     shown_elsewhere = (Rank.STALE, Rank.NEAR_LIMIT)
     parts = {
         "Flow": _flow(call, state) if names else [],
         "Stale": _stale(call, state),
+        "Reflection": health_lines(call, health) if names else [],
+        "Outcomes": overview(outcomes.summary(call.core, state.root, call.now)),
         "Needs attention": [
             f.text for f in _findings(call, state) if f.rank not in shown_elsewhere
         ],

@@ -1,0 +1,1 @@
+"""The quality of what is written: each entry against its writer's own past."""
