@@ -19,6 +19,17 @@ from praxisd.places import Places
 
 _KEPT_VARIABLES = ("PATH", "LANG", "TZ", "PYTHONPATH", "NO_COLOR")
 _NEW_QUESTION = "### Why does the nightly import slow down on Mondays?\n\n"
+_STUCK = (
+    "### Still waiting on the review\n"
+    "The review has not come back {}, so I checked again and decided to keep waiting.\n"
+)
+_SAMPLE_OUTCOMES = (
+    ("Trace the refund bug", "success", "payments", "0.7", ""),
+    ("Round refunds half to even", "success", "payments", "0.9", ""),
+    ("Add an index to orders", "failed", "database", "0.9", "Build it outside a transaction"),
+    ("Drop the second queue", "success", "importer", "0.8", ""),
+    ("Backfill the currency column", "partial", "database", "0.8", "Update in batches"),
+)
 
 
 @command("demo", local=True)
@@ -53,8 +64,13 @@ class _Tour:
         self._show(
             "A daemon starts, on a sample journal in a temporary folder.", self._praxisctl("start")
         )
+        for intended, result, domain, confidence, lesson in _SAMPLE_OUTCOMES:
+            self._praxisctl(
+                *("outcome", "record", "--intended", intended, "--result", result),
+                *("--domain", domain, "--confidence", confidence, "--lesson", lesson),
+            )
         self._show("A session begins. The agent is told:", self._hook("SessionStart"))
-        self._show("You see the same with `praxisctl status`:", self._praxisctl("status"))
+        self._show("You see more with `praxisctl status`:", self._praxisctl("status"))
         self._show(
             "The next prompt comes. Nothing has changed, so:", self._hook("UserPromptSubmit")
         )
@@ -63,6 +79,15 @@ class _Tour:
         text = curiosity.read_text(encoding="utf-8")
         curiosity.write_text(text.replace("## Explored", _NEW_QUESTION + "## Explored"), "utf-8")
         self._show("The agent adds a question, and hears at once:", self._hook("PostToolUse"))
+
+        with (self._home / "SESSION-LOG.md").open("a", encoding="utf-8") as log:
+            log.writelines(map(_STUCK.format, ("yet", "today", "so far")))
+        self._show("Its log starts to repeat itself. It is told:", self._hook("PostToolUse"))
+        self._show("`praxisctl reflect` shows you why:", self._praxisctl("reflect"))
+        self._show(
+            "`praxisctl outcome summary` shows how its tasks have gone:",
+            self._praxisctl("outcome", "summary"),
+        )
 
     def _show(self, caption: str, output: str) -> None:
         self._call.say("", self._call.paint(f"▶ {caption}", "cyan", bold=True), "", output.rstrip())

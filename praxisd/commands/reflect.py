@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from praxisd.commands.call import Call
 from praxisd.commands.declare import command, docs_option, format_option
 from praxisd.core import history
-from praxisd.core.signals import ADVICE, items_behind
+from praxisd.core.signals import ADVICE
 from praxisd.core.state import Item, JournalState
 from praxisd.reflection.health import Finding, Health, in_words
 from praxisd.reflection.signals import DESCRIPTIONS, Signal, ceiling, shown
@@ -44,12 +44,11 @@ def reflect(call: Call, docs: str | None, as_json: bool) -> None:
 
 def health_fields(state: JournalState, health: Health) -> dict[str, object]:
     def finding_fields(finding: Finding) -> dict[str, object]:
-        items = items_behind(state, finding)
         return {
             "kind": finding.kind,
             "level": finding.level,
             "message": finding.message,
-            "entries": [_entry_fields(entry, items.get(entry)) for entry in finding.entries],
+            "entries": [_entry_fields(entry, state.by_id.get(entry)) for entry in finding.entries],
             "resembles": finding.resembles,
         }
 
@@ -92,10 +91,8 @@ def _entry_fields(entry: str, item: Item | None) -> dict[str, object]:
 
 
 def _finding(call: Call, state: JournalState, finding: Finding) -> Iterator[str]:
-    items = items_behind(state, finding)
-
     def named(entry: str) -> str:
-        if not (item := items.get(entry)):
+        if not (item := state.by_id.get(entry)):
             return f"{call.paint(entry, 'cyan')}  (no longer in the journal)"
         where = call.paint(f"{call.shown(item.document.path)}:{item.entry.first + 1}", "dim")
         return f"{call.paint(entry, 'cyan')}  {one_line(item.record.title, 60)}  {where}"

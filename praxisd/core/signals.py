@@ -7,7 +7,7 @@ from praxisd.core.core import Core
 from praxisd.core.findings import Alert, Briefing, Finding, Rank
 from praxisd.core.outcomes import Book
 from praxisd.core.scoring import Scorekeeper
-from praxisd.core.state import Item, JournalState
+from praxisd.core.state import JournalState
 from praxisd.outcomes.summary import Weakness
 from praxisd.reflection import health
 from praxisd.text import inert, quoted
@@ -59,30 +59,18 @@ def sweep(core: Core, now: Now) -> None:
     core.part(Scorekeeper).forget_unused()
 
 
-def items_behind(state: JournalState, finding: health.Finding) -> dict[str, Item]:
-    """The entries that a finding names and the journal still has, by id."""
-    wanted = {*finding.entries, finding.resembles}
-    return {
-        record.id: Item(document.document, document.reading.entries[position], record)
-        for document in state.present
-        for position, record in enumerate(document.records)
-        if record.id in wanted
-    }
-
-
 def _told(core: Core, state: JournalState, finding: health.Finding) -> str:
-    items = items_behind(state, finding)
     named = [
         f"{quoted(item.record.title, 40)} "
         f"({inert(core.places.abbreviate(item.document.path), 300)}:{item.entry.first + 1})"
-        for item in filter(None, map(items.get, finding.entries))
+        for item in filter(None, map(state.by_id.get, finding.entries))
     ]
     return f"{finding.message}: {', '.join(named[-_NAMED:])}"
 
 
 def _ruts(core: Core, state: JournalState, now: Now, docs: str) -> Iterator[Finding]:
     for latest, finding in core.part(Scorekeeper).standing(state, now).findings:
-        item = items_behind(state, finding).get(latest.entry)
+        item = state.by_id.get(latest.entry)
         if item and item.days(now) <= _NEWS_DAYS:
             yield Finding(
                 Rank.QUALITY,

@@ -60,6 +60,8 @@ def checked(outcome: Outcome) -> Outcome:
         raise PraxisError(f"the result {outcome.result!r} is not one of {', '.join(RESULTS)}")
     if outcome.confidence is not None and not 0 <= outcome.confidence <= 1:
         raise PraxisError(f"the confidence {outcome.confidence:g} is not between 0 and 1")
+    if outcome.cost and not all(type(n) is int and 0 <= n < 2**53 for n in astuple(outcome.cost)):
+        raise PraxisError(f"{outcome.cost} must hold whole numbers, none below zero")
     return replace(outcome, **texts | {name: label(texts[name]) for name in ("type", "domain")})
 
 

@@ -34,7 +34,7 @@ def written_signals(scores: Sequence[Score]) -> dict[str, Signal]:
     diversity = [s.vocabulary_diversity for s in scores if s.vocabulary_diversity is not None]
     novelty = [sum(run) / len(run) for run in _runs([s.novelty for s in scores], 5)]
     evidence = [sum(run) / len(run) for run in _runs([s.references > 0 for s in scores], 10)]
-    questions = [sum(run) for run in _runs([s.new_questions for s in scores], 10)]
+    questions = [sum(run) for run in _runs([s.new_questions for s in scores], 10, fewest=10)]
     return {
         "vocabulary_diversity": _signal(diversity[-POINTS:], 0.05),
         "novelty": _signal(novelty, 0.1),
@@ -70,9 +70,9 @@ def ceiling(name: str, signal: Signal) -> float:
     return max([5.0, *signal.history]) if name == "question_generation" else 1.0
 
 
-def _runs(values: Sequence[float], size: int) -> list[Sequence[float]]:
+def _runs(values: Sequence[float], size: int, *, fewest: int = 3) -> list[Sequence[float]]:
     """Each of the latest values, with those just before it."""
-    ends = range(min(len(values), 3) or 1, len(values) + 1)[-POINTS:]
+    ends = range(min(len(values), fewest) or 1, len(values) + 1)[-POINTS:]
     return [values[max(0, end - size) : end] for end in ends]
 
 

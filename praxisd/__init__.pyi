@@ -1,0 +1,15 @@
+from praxisd.api import Document as Document
+from praxisd.api import Entry as Entry
+from praxisd.api import Journal as Journal
+from praxisd.api import Pipeline as Pipeline
+from praxisd.api import transcript_cost as transcript_cost
+from praxisd.errors import PraxisError as PraxisError
+from praxisd.outcomes.calibration import Advice as Advice
+from praxisd.outcomes.outcome import Cost as Cost
+from praxisd.outcomes.outcome import Outcome as Outcome
+from praxisd.outcomes.summary import Summary as Summary
+from praxisd.reflection.health import Finding as Finding
+from praxisd.reflection.health import Health as Health
+from praxisd.reflection.monitor import Monitor as Monitor
+from praxisd.reflection.scoring import Score as Score
+from praxisd.reflection.signals import Signal as Signal
