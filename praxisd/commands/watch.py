@@ -22,7 +22,7 @@ from praxisd.text import inert, quoted
 _MOST_FOLLOWERS = 64
 _POLL_SECONDS = 0.25
 _HEARTBEAT_SECONDS = 5
-# The daemon that this very command started may have fired before it got here.
+# What happens while the command, and perhaps the daemon, is still starting is shown too.
 _GRACE_SECONDS = 2
 _COLOURS = {"entry": "dim", "intent": "cyan", "lost": "red"}
 
@@ -63,8 +63,9 @@ def watch(call: Call, current: bool, docs: str | None, as_json: bool) -> None:
     Without --docs, that is for every journal and project.
     """
     root, store = call.journal(docs).root, call.core.part(Monitor).events
-    recent = store.last_before(call.now.time - _GRACE_SECONDS)
-    last_event, last_change = 0 if current else recent, store.last_change()
+    began = call.now.time - _GRACE_SECONDS
+    recent, last_change = store.last_before(began, "events"), store.last_before(began, "versions")
+    last_event = 0 if current else recent
     for turn, _ in enumerate(follow(call, root)):
         if turn == 0 and call.columns:
             call.complain("Watching. Ctrl-C ends it.")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from sqlite3 import Connection
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from praxisd.store.database import Database
 
@@ -83,17 +83,14 @@ class EventStore:
         sql = "SELECT source, key FROM events WHERE ended >= ?1 AND time >= ?1 AND type = ?2"
         return set(self._database.rows(sql, (since, kind)))
 
-    def last_before(self, time: float) -> int:
-        sql = "SELECT number FROM events WHERE time < ? ORDER BY number DESC LIMIT 1"
+    def last_before(self, time: float, table: Literal["events", "versions"]) -> int:
+        sql = f"SELECT number FROM {table} WHERE time < ? ORDER BY number DESC LIMIT 1"
         return next((number for (number,) in self._database.rows(sql, (time,))), 0)
 
     def after(self, number: int, *, standing: bool = False) -> list[Event]:
         sql = f"""SELECT {EVENT_COLUMNS} FROM events
                   WHERE number > ? AND NOT silent AND (ended IS NULL OR NOT ?) ORDER BY number"""
         return [Event(*row) for row in self._database.rows(sql, (number, standing))]
-
-    def last_change(self) -> int:
-        return int(self._database.rows("SELECT coalesce(max(number), 0) FROM versions")[0][0])
 
     def changes_after(self, number: int) -> list[EntryChange]:
         sql = """SELECT number, time, journal, entry, change, path, title FROM versions
