@@ -61,7 +61,7 @@ def _examine(call: Call, docs: str | None) -> Iterator[Check]:
         try:
             yield from checks
         except SettingsError as error:
-            if subject in ("settings", "hosts"):
+            if subject == "settings":
                 yield Check(subject, "fault", str(error), "correct that file")
         except (PraxisError, OSError, sqlite3.Error) as error:
             cause, _, remedy = str(error).partition("; ")

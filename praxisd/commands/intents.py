@@ -66,6 +66,8 @@ def nudge(
     else:
         what = "Queued" if added else "Already pending:"
         call.say(f"{what} {quoted(intent.topic)} ({intent.id}), {_timing(call, intent)}.")
+        if root not in call.core.registry.journals:
+            call.say(f"Nobody is told of it until `praxisctl init` sets up {call.shown(root)}.")
 
 
 @group("intents", "intents complete 3fa2c1", invoke_without_command=True)

@@ -49,7 +49,7 @@ def follow(call: Call, root: Path) -> Iterator[None]:
             else:
                 time.sleep(_POLL_SECONDS)
                 with suppress(SettingsError):  # they may be in the middle of an edit
-                    monitor.check(with_projects=False)
+                    monitor.check()
     raise PraxisError(f"the daemon has ended ({monitor.closed})")
 
 

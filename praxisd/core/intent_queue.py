@@ -14,8 +14,9 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 from msgspec import Raw
 
+from praxisd.core.shared_file import replace_if_unchanged
 from praxisd.errors import DocumentError, PraxisError
-from praxisd.files import Signature, replace_file, signature
+from praxisd.files import Signature, signature
 from praxisd.journal.git import repository_of
 from praxisd.journal.source import digest, load
 from praxisd.text import one_line
@@ -27,6 +28,7 @@ MOST_PENDING = 10
 LONGEST_TOPIC = 2000
 _BOM = b"\xef\xbb\xbf"
 _PATIENCE_SECONDS = 0.2
+_MOST_ROUNDS = 10
 
 
 class QueueFull(PraxisError):
@@ -117,27 +119,28 @@ class IntentQueue:
         self._edit(lambda records: list(map(changed, records)))
 
     def _edit(self, change: Callable[[list[bytes]], list[bytes]]) -> None:
+        """Other programs take no lock. What one writes meanwhile is put back, and changed again."""
         with self._lock():
-            while True:
+            for _ in range(_MOST_ROUNDS):
                 try:
                     data, records = self._load()
                 except DocumentError as error:
                     raise DocumentError(f"{self.path} was left as it is: {error}") from None
-                if (wanted := change(records)) == records:
+                wanted = change(records)
+                if wanted == records or replace_if_unchanged(
+                    self._target, data, _file(wanted, data)
+                ):
                     return
-                text = b"[\n  " + b",\n  ".join(wanted) + b"\n]\n"
-                if data and b"\r\n" in data:
-                    text = text.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
-                if data and data.startswith(_BOM):
-                    text = _BOM + text
-                if load(self.path) == data:
-                    replace_file(Path(self.path), text, mode=0o666)
-                    return
+        raise DocumentError(f"another program keeps rewriting {self.path}; try again")
+
+    @property
+    def _target(self) -> Path:
+        return Path(os.path.realpath(self.path))
 
     def _load(self) -> tuple[bytes | None, list[bytes]]:
         """The file, and the bytes of each of its items."""
         repository = None if self._trusted else repository_of(Path(self.path).parent)
-        if repository and not Path(os.path.realpath(self.path)).is_relative_to(repository):
+        if repository and not self._target.is_relative_to(repository):
             raise DocumentError(
                 "it links to a file outside this repository; name that in PRAXIS_ECHO_QUEUE"
             )
@@ -159,9 +162,8 @@ class IntentQueue:
     @contextmanager
     def _lock(self) -> Iterator[None]:
         # On the folder: the file is replaced, and a sandboxed caller has no state folder.
-        folder = os.path.dirname(os.path.realpath(self.path))
-        os.makedirs(folder, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
+        self._target.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self._target.parent, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             yield
@@ -179,6 +181,13 @@ def same_topic(one: str, other: str) -> bool:
 
 def _folded(topic: str) -> str:
     return unicodedata.normalize("NFC", one_line(topic, LONGEST_TOPIC)).casefold()
+
+
+def _file(records: list[bytes], like: bytes | None) -> bytes:
+    text = b"[\n  " + b",\n  ".join(records) + b"\n]\n"
+    if like and b"\r\n" in like:
+        text = text.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+    return _BOM + text if like and like.startswith(_BOM) else text
 
 
 def _formatted(fields: dict[str, object]) -> bytes:

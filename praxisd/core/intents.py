@@ -54,7 +54,8 @@ def brief(core: Core, state: JournalState, now: Now, docs: str) -> Briefing:
             findings.append(Finding(Rank.BROKEN, f"unreadable:{queue.path}", text))
         for intent in sorted(pending, key=lambda intent: _URGENCY.get(intent.priority, 1)):
             if intent.is_due(now.time):
-                text = f"{announcement(intent)}. Then: praxisctl intents complete {intent.id}{docs}"
+                done = f"praxisctl intents complete {intent.id}{docs}"
+                text = f"{announcement(intent)}. When it is done: {done}"
                 findings.append(Finding(Rank.DUE, key_of(queue, intent), text))
     return Briefing(findings=findings) if findings else _NOTHING
 

@@ -73,11 +73,10 @@ class Watcher:
                     tasks.start_soon(self._poll)
                     # Edits made between two watches have no event.
                     await anyio.sleep(self._step)
-                    self.error = ""
+                    self.error, failures = "", 0
                     await self._report()
                     await self._retarget.wait()
                     self._interrupt.set()
-                failures = 0
             except Exception as error:
                 details = failure(error)
                 log.warning("the watcher failed", **details)

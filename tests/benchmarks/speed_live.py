@@ -10,6 +10,7 @@ from tests.benchmarks import speed_daemon
 from tests.benchmarks.bench import SIZES, Row, seconds
 from tests.benchmarks.speed_daemon import PROMPT
 from tests.support.live import Receiver, streaming, touched
+from tests.support.projects import Repository
 from tests.support.users import eventually
 
 
@@ -43,8 +44,24 @@ def measure_burst_to_webhook(bench):
             file.writelines(f"### {touched(f'Idea {n}', 30)}\n\n" for n in range(60))
         taken = seconds(lambda: eventually(lambda: receiver.received))
         yield Row("60 stale entries to one webhook message", taken, None, "s")
-        for row in speed_daemon.measure_idle(SimpleNamespace(user=lambda _: nullcontext(user))):
-            yield row._replace(what=f"{row.what}, after a webhook")
+        yield from _idle(user, "after a webhook")
+
+
+def measure_idle_with_project(bench):
+    with bench.user(SIZES["100 KB"]) as user:
+        repository = Repository(user)
+        repository.ok("enable")
+        for section in range(40):
+            names = [f"src/{section}/{number % 5}/{number}.py" for number in range(50)]
+            for name in names:
+                repository.write(name, name)
+            repository.ok(*repository.upsert(f"part-{section}", *names))
+        yield from _idle(user, "2,000 evidence files")
+
+
+def _idle(user, circumstance):
+    for row in speed_daemon.measure_idle(SimpleNamespace(user=lambda _: nullcontext(user))):
+        yield row._replace(what=f"{row.what}, {circumstance}")
 
 
 def measure_live_commands(bench):

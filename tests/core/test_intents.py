@@ -1,10 +1,12 @@
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
+from threading import Timer
 
 import pytest
 
 from praxisd.clock import Now
-from praxisd.core import intents
+from praxisd.core import intents, shared_file
 from tests.support.users import thoughts
 
 QUEUE = "intent-queue.json"
@@ -83,6 +85,27 @@ def test_a_queue_that_does_not_parse_is_reported_and_never_replaced(user, conten
         assert QUEUE in result.err
     assert f"{QUEUE} cannot be read" in user.ok("pulse")
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("how", ["in place", "by renaming", "through an open file"])
+def test_a_change_made_in_the_middle_of_ours_is_kept(user, monkeypatch, how):
+    path, theirs, swap_in = user.write(QUEUE, "[]"), f"[{THEIRS}]", shared_file.swap_in
+
+    def after_another_program(*paths):
+        monkeypatch.setattr(shared_file, "swap_in", swap_in)
+        if how == "through an open file":
+            descriptor = os.open(path, os.O_WRONLY)
+            Timer(
+                0.02, lambda: (os.write(descriptor, theirs.encode()), os.close(descriptor))
+            ).start()
+        else:
+            user.write(path if how == "in place" else "new", theirs).replace(path)
+        swap_in(*paths)
+
+    monkeypatch.setattr(shared_file, "swap_in", after_another_program)
+    assert user.json("nudge", "Ours")["added"]
+    assert [intent["topic"] for intent in queued(user)] == ["Theirs", "Ours"]
+    assert not list(user.home.glob(".intent*"))
 
 
 def test_a_due_intent_shows_in_the_next_pulse_once(user):

@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from tests.support.live import Receiver, running, shifted_daemon, streaming, touched
+from tests.support.projects import Repository
 from tests.support.users import eventually, is_alive, thoughts
 
 NTFY = os.environ.get("PRAXISD_TEST_NTFY")
@@ -120,6 +121,24 @@ def test_watch_streams_edits_and_events(real, env):
         assert (event["type"], event["message"]) == ("entry", 'Added: "New idea" (~/THOUGHTS.md)')
         real.ok("nudge", "Call back", "--when", "now", env=env)
         assert json.loads(next_line())["intent"]["topic"] == "Call back"
+
+
+def test_a_project_and_a_wiped_document_are_events_too(real):
+    repository = Repository(real)
+    repository.ok("enable")
+    repository.write("src/a.py", "one")
+    repository.ok(*repository.upsert("core", "src/a.py"))
+    set_up(real, *(f"Idea {number}\n\nAbout cache {number}." for number in range(4)))
+    with streaming(real, "watch", "--format", "json") as next_line:
+
+        def next_event():
+            lines = map(json.loads, iter(next_line, None))
+            return next(event for event in lines if event["type"] != "entry")
+
+        repository.write("src/a.py", "two")
+        assert next_event()["type"] == "section_stale"
+        real.write("THOUGHTS.md", thoughts())
+        assert next_event()["type"] == "lost"
 
 
 def test_a_reader_that_has_stopped_holds_nothing_up(real):
