@@ -180,4 +180,4 @@ def watched_files(core: Core) -> list[str]:
 
 def _dispensable() -> AbstractContextManager[None]:
     """A project is whole in its own folder, so it works whatever state ours is in."""
-    return suppress(StateError, sqlite3.Error, OSError)
+    return suppress(StateError, sqlite3.Error, OSError, OverflowError)

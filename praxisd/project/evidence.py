@@ -30,9 +30,8 @@ def fingerprint(root: str, paths: Iterable[str]) -> list[Evidence]:
     for path in sorted(set(map(os.path.normpath, paths))):
         reading = read(root, path)
         if reading in FAULTS:
-            raise ProjectError(
-                "invalid_evidence", f"{path!r} {FAULTS[reading]}. Give paths relative to {root}"
-            )
+            fault = "is absolute" if os.path.isabs(path) else FAULTS[reading]
+            raise ProjectError("invalid_evidence", f"{path!r} {fault}. Paths start from {root}")
         evidence.append(Evidence(path=path, sha256=reading))
     return evidence
 

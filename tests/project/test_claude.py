@@ -36,5 +36,10 @@ def test_a_resumed_and_a_compacted_session_get_their_task_back(installed, real):
         1,
     ]
     assert heard(compacted, "[PRAXIS — News]") == 0
+    (again,) = converse(real, ["back"], [], "--continue")
+    assert (heard(again, f"Recovered task: {task}"), heard(again, f"decision: {decision}")) == (
+        1,
+        1,
+    )
     assert installed.section("core")["status"] == "stale"
     assert installed.state["decisions"]["records"][decision]["status"] == "open"
