@@ -6,25 +6,27 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
 from praxisd.project import lock
 from praxisd.project.errors import ProjectError
 from praxisd.project.state import editing
+from tests.support.live import Receiver
 from tests.support.projects import Repository
 from tests.support.socket_client import ask
+from tests.support.users import eventually
 
 WRITER = """
 import sys
 from praxisd.commands.local import run_here
 for number in range(50):
-    title = f"{sys.argv[2]}-{number}"
-    run_here(["project", "decision-create", "--brief", "--task-id", sys.argv[1],
-              "--class", "engineering", "--title", title, "--context", "Why."])
+    run_here(["project", "decision-evidence", "--brief", "--decision-id", sys.argv[1],
+              "--expected-decision-revision", str(number), "--evidence", f"Note {number}"])
 """
 
-# Dies just before its nth call into the file system, counted from its first in `.praxis`.
+# Dies just before its nth call into the file system, in the course of one write.
 VICTIM = """
 import os, signal, sys
 from praxisd.project import state
@@ -37,32 +39,28 @@ def count(frame, event, function):
         left -= 1
         if left < 0:
             os.kill(os.getpid(), signal.SIGKILL)
-with_revision = state.load(".")["revision"]
+revision = state.load(".")["revision"]
 sys.setprofile(count)
-state.pause(".", with_revision)
+state.pause(".", revision)
 """
 
 
 def test_16_processes_making_50_writes_each_lose_none(repo, user):
     task = repo.task()
-    writers = [
-        subprocess.Popen(
-            [sys.executable, "-c", WRITER, task, str(number)],
-            cwd=repo.root,
-            env=user.env,
-            stdout=(user.home / f"replies{number}").open("wb"),
-        )
-        for number in range(16)
-    ]
+    names = [repo.decision(task) for _ in range(16)]
+    first = repo.state["revision"] + 1
+    writers = []
+    for name in names:
+        with (user.home / name).open("wb") as out:
+            command = [sys.executable, "-c", WRITER, name]
+            writers.append(subprocess.Popen(command, cwd=repo.root, env=user.env, stdout=out))
     assert [writer.wait() for writer in writers] == [0] * 16
-    replies = [
-        json.loads(line) for n in range(16) for line in user.read(f"replies{n}").splitlines()
-    ]
+    replies = [json.loads(line) for name in names for line in user.read(name).splitlines()]
     assert [reply for reply in replies if not reply["ok"]] == []
-    assert sorted(reply["revision"] for reply in replies) == list(range(2, 802))
-    records = repo.state["decisions"]["records"]
-    assert records.keys() == {reply["decision_id"] for reply in replies}
-    assert (repo.praxis / "decisions.md").read_text().count("praxis:decision id=") == 800
+    assert sorted(reply["revision"] for reply in replies) == list(range(first, first + 800))
+    for record in repo.state["decisions"]["records"].values():
+        assert record["later_evidence"] == [f"Note {number}" for number in range(50)]
+    assert (repo.praxis / "decisions.md").read_text().count("\n- Note ") == 800
 
 
 def test_a_kill_at_any_step_of_a_write_leaves_the_old_or_the_new_state(repo, user):
@@ -162,3 +160,17 @@ def test_a_deleted_directory_is_not_mistaken_for_another(real):
         ["sh", "-c", script, *real.program], cwd=real.home, env=real.env, capture_output=True
     )
     assert json.loads(done.stdout)["error"]["code"] == "invalid_request"
+
+
+def test_the_daemon_notifies_an_edit_to_evidence_and_records_nothing(installed, real):
+    installed.write("src/a.py", "one")
+    installed.ok(*installed.upsert("core", "src/a.py"))
+    real.ok("stop")
+    with closing(Receiver().up()) as receiver:
+        real.ok("notify", "add", receiver.url, "--kind", "webhook")
+        real.daemon()
+        before = installed.file.read_bytes()
+        installed.write("src/a.py", "two")
+        (body,) = eventually(lambda: receiver.bodies)
+    assert (body["type"], "src/a.py (changed)" in body["message"]) == ("section_stale", True)
+    assert installed.file.read_bytes() == before
