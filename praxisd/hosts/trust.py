@@ -37,11 +37,8 @@ class _Listing(Struct):
 
 def our_hooks(env: Mapping[str, str]) -> list[CodexHook]:
     """From `init` and from the plugin. Only Codex can tell whether a stored hash still holds."""
-    if not (program := host_program(CODEX, env)):
-        raise PraxisError("`codex` is not on PATH, so it cannot be asked")
     try:
-        answer = _ask(program, env, "hooks/list", {"cwds": [home_folder(env)]})
-        hooks = convert(answer, _Listing).data[0].hooks
+        hooks = convert(list_hooks(env), _Listing).data[0].hooks
     except (OSError, ValueError, LookupError) as error:
         raise PraxisError(f"`codex app-server` did not list its hooks ({error})") from None
     return [hook for hook in hooks if "praxisctl" in (hook.command or "")]
@@ -53,12 +50,14 @@ def was_ever_given(env: Mapping[str, str]) -> bool:
     return config.is_file() and f"/{CODEX.hooks_file}:".encode() in config.read_bytes()
 
 
-def _ask(program: str, env: Mapping[str, str], method: str, parameters: object) -> object:
+def list_hooks(env: Mapping[str, str]) -> object:
+    if not (program := host_program(CODEX, env)):
+        raise PraxisError("`codex` is not on PATH, so it cannot be asked")
     client = {"clientInfo": {"name": "praxisctl", "version": VERSION}}
     messages = (
         {"id": 1, "method": "initialize", "params": client},
         {"method": "initialized"},
-        {"id": 2, "method": method, "params": parameters},
+        {"id": 2, "method": "hooks/list", "params": {"cwds": [home_folder(env)]}},
     )
     pipe, command = subprocess.PIPE, [program, *_QUIET, "app-server"]
     with subprocess.Popen(

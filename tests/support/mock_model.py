@@ -98,6 +98,7 @@ def responses_events(blocks, model):
                 "type": "function_call",
                 "call_id": "call_" + uuid.uuid4().hex[:20],
                 "name": block["name"],
+                "namespace": block.get("namespace"),
                 "arguments": json.dumps(block["input"]),
             }
         yield {"type": "response.output_item.done", "item": item}
