@@ -22,7 +22,7 @@ class DocumentFile:
         self.settled = True  # false if it was read within an instant of being written
         self.unsaved = False
         self._signature: Signature | None = saved.signature if saved else None
-        self._reader = Reader(document.dialect, self.reading)
+        self.reader = Reader(document.dialect, self.reading)
 
     def refresh(self, *, with_data: bool = False) -> None:
         """Read the file if it may have changed, or if `data` is wanted and not at hand."""
@@ -48,7 +48,7 @@ class DocumentFile:
         if data is None:
             self.reading = NO_FILE
         elif digest(data) != self.reading.digest:
-            self.reading = self._reader.read(data)
+            self.reading = self.reader.read(data)
         self.data, self.error, self._signature = data or b"", "", None
 
     def saved(self) -> Saved:

@@ -17,7 +17,7 @@ from praxisd.errors import PraxisError
 from praxisd.files import Signature, locked, signature
 from praxisd.journal.checkout import put_by_git
 from praxisd.journal.ledger import Intent, Ledger, Record, Update
-from praxisd.journal.reading import NO_FILE
+from praxisd.journal.reading import NO_FILE, Reading
 from praxisd.journal.reconcile import Sight, reconcile
 from praxisd.journal.roles import Dialect, Document, Limits
 from praxisd.places import Places
@@ -102,6 +102,10 @@ class Journal:
             texts = [self.store.text(self.ledger.records[key].digest) for key in sheet.ids]
             data = b"".join(gap + text for gap, text in zip(sheet.gaps, [*texts, b""], strict=True))
         return data
+
+    def preview(self, path: str, data: bytes) -> Reading:
+        """How a document will read once it has these bytes."""
+        return self._files[path].reader.read(data)
 
     def amend(self, records: list[Record], now: Now) -> None:
         """Store what the user has said about entries. Call it while the journal is exclusive."""

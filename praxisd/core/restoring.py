@@ -38,7 +38,8 @@ def restore(desk: Desk, ids: list[str], undoing: tuple[int, ArchiveRun] | None =
         for key, group in groups.items():
             data = _put_back(desk, data, dialect, key, group)
         steps.append(desk.step(path, data))
-        digests = {bare(data[e.start : e.end]): e.digest for e in read(data, dialect).entries}
+        entries = desk.journal.preview(path, data).entries
+        digests = {bare(data[entry.start : entry.end]): entry.digest for entry in entries}
         for record in (record for group in groups.values() for record in group):
             if found := digests.get(bare(desk.journal.store.text(record.digest))):
                 meant[found].append(record.id)
@@ -116,7 +117,7 @@ def _put_back(desk: Desk, data: bytes, dialect: Dialect, key: str, group: list[R
         for name, was, text in zip(frame.ids, frame.digests, texts, strict=True)
         if name in records and records[name].digest != was
     }
-    return reinstate(parse(data, dialect), page, wanted, dialect, renamed)
+    return reinstate(parse(data, dialect, page), page, wanted, dialect, renamed)
 
 
 def _only_lost(data: bytes, frame: Frame, texts: list[bytes], ids: set[str]) -> bool:

@@ -31,6 +31,7 @@ _BOLD_LEAD = re.compile(r"\*\*(.{12,200}?)[:：]?\*\*")
 NEW_BLOCK = re.compile(r"\s*(?:$|[-*+#>|] |\d+[.)] |```)")
 # Only where an entry is a matter to settle does a check mark or a plain "Resolved." close it.
 _SETTLED_LOOSELY = ("curiosity", "thoughts")
+_LEAD_END = 1500  # markers are looked for this far from each end of a first paragraph
 
 
 def analyse(text: str, header: str, role: RoleName, closed_words: frozenset[str]) -> Facts:
@@ -96,6 +97,8 @@ def _fields(lines: list[str]) -> dict[str, str]:
 
 def _closed(lead: str, body: list[str], status: str, role: RoleName, known: frozenset[str]) -> str:
     loosely = role in _SETTLED_LOOSELY
+    if len(lead) > 2 * _LEAD_END:
+        lead = f"{lead[:_LEAD_END]} … {lead[-_LEAD_END:]}"
     word = closure.by_marker(lead, known, loosely=loosely)
     shape = closure.by_shape(lead, check_marks=loosely)
     if status:
@@ -105,7 +108,7 @@ def _closed(lead: str, body: list[str], status: str, role: RoleName, known: froz
     # A note deep inside a long entry closes one of its points, not the entry.
     written = [line for line in body if line.strip()]
     outer = written[:3] + written[-1:] if len(written) <= 8 else written[:3]
-    return next(filter(None, (closure.by_opening(line, known) for line in outer)), "")
+    return next(filter(None, (closure.by_opening(line[:200], known) for line in outer)), "")
 
 
 def _unclear(line: str) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from praxisd.errors import DocumentError
 from praxisd.journal.pieces import Page, Piece, bare, census, page_of
-from praxisd.journal.reading import read
+from praxisd.journal.reading import Reading, read
 from praxisd.journal.roles import Dialect
 
 # Where text that is only in the current version goes among the returning entries beside it.
@@ -16,8 +16,10 @@ _SPOTS: tuple[_Spot, ...] = ("after the live", "last", "first")
 _Key: TypeAlias = tuple[bytes, int]
 
 
-def parse(data: bytes, dialect: Dialect) -> Page:
-    return page_of(data, read(data, dialect))
+def parse(data: bytes, dialect: Dialect, *like: Page) -> Page:
+    """Entries that are also in the pages it is `like` are not analysed again."""
+    known = [piece.entry for page in like for piece in page.pieces if piece.entry]
+    return page_of(data, read(data, dialect, Reading("", entries=known)))
 
 
 def reinstate(
@@ -39,7 +41,7 @@ def reinstate(
     best, fewest = b"", -1
     for spot in _SPOTS:
         data = base.having(p for hunk in hunks for p in hunk(spot)).encoded()
-        misread = (expected - census(parse(data, dialect))).total()
+        misread = (expected - census(parse(data, dialect, current, earlier))).total()
         if fewest < 0 or misread < fewest:
             best, fewest = data, misread
         if not misread:
@@ -75,7 +77,8 @@ def replay(base: bytes, changed: bytes, onto: bytes, dialect: Dialect, *, truste
     if trusted and changed.startswith(base):
         return joined(onto, changed[len(base) :])
     try:
-        before, after, target = (parse(data, dialect) for data in (base, changed, onto))
+        before = parse(base, dialect)
+        after, target = parse(changed, dialect, before), parse(onto, dialect, before)
     except UnicodeDecodeError:
         raise DocumentError("a document was saved as something other than UTF-8") from None
     old, new, present = (Counter(bare(p.text) for p in g.pieces) for g in (before, after, target))

@@ -26,8 +26,9 @@ _TAGGED = re.compile(
 )
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}(?:\.\d+)?[.):、 ]")
 _TEMPLATE = re.compile(
-    r"YYYY|^\W*[\[<{]+(?:date|title|short [\w ]+|[\w ]*title)[\]>}]|^\W*\[(?:template|example)\]",
-    re.IGNORECASE,
+    r"""YYYY | ^\W{0,6}\[(?:template|example)\]
+      | ^\W{0,6}[\[<{](?:date|short\ [\w ]+|[\w ]*title)[\]>}]""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _MONTH = re.compile(r"\W*(?:20\d\d[-/年]\d\d?月?|[A-Z][a-z]{2,8} 20\d\d|20\d\d)\W*")
 _PLACEHOLDER = re.compile(
