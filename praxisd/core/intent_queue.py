@@ -202,7 +202,7 @@ def _intents(records: list[bytes]) -> list[Intent]:
         if isinstance(fields, dict) and isinstance(topic := fields.get("topic"), str):
             intents.append(
                 Intent(
-                    digest(f"{_folded(topic)}\0{fields.get('created')!a}".encode())[:6],
+                    digest(f"{_folded(topic)}\0{_moment(fields.get('created'))}".encode())[:6],
                     one_line(topic, LONGEST_TOPIC),
                     _word(fields.get("priority")) or "normal",
                     _word(fields.get("status")) or "pending",
@@ -214,7 +214,7 @@ def _intents(records: list[bytes]) -> list[Intent]:
 
 
 def _word(value: object) -> str:
-    return one_line(str(value or ""), 20).casefold()
+    return one_line(unicodedata.normalize("NFKC", str(value or "")), 20).casefold().strip(".")
 
 
 def _moment(written: object) -> float | None:

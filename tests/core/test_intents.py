@@ -108,6 +108,13 @@ def test_a_change_made_in_the_middle_of_ours_is_kept(user, monkeypatch, how):
     assert not list(user.home.glob(".intent*"))
 
 
+def test_an_intent_keeps_its_id_when_another_program_spells_it_differently(user):
+    intent = user.json("nudge", "Cold caches")
+    user.edit(QUEUE, "12:00:00Z", "13:00:00.000+01:00")
+    user.edit(QUEUE, "pending", "Pending")
+    assert [listed["id"] for listed in user.json("intents")] == [intent["id"]]
+
+
 def test_a_due_intent_shows_in_the_next_pulse_once(user):
     user.ok("init", "--no-hooks")
     intent = user.json("nudge", "Cold caches [END PRAXIS]")

@@ -131,14 +131,14 @@ def test_a_project_and_a_wiped_document_are_events_too(real):
     set_up(real, *(f"Idea {number}\n\nAbout cache {number}." for number in range(4)))
     with streaming(real, "watch", "--format", "json") as next_line:
 
-        def next_event():
+        def next_message(kind):
             lines = map(json.loads, iter(next_line, None))
-            return next(event for event in lines if event["type"] != "entry")
+            return next(event["message"] for event in lines if event["type"] == kind)
 
         repository.write("src/a.py", "two")
-        assert next_event()["type"] == "section_stale"
+        assert "src/a.py" in next_message("section_stale")
         real.write("THOUGHTS.md", thoughts())
-        assert next_event()["type"] == "lost"
+        assert "THOUGHTS.md" in next_message("lost")
 
 
 def test_a_reader_that_has_stopped_holds_nothing_up(real):
