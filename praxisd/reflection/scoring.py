@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from math import comb, log, sqrt
 from statistics import median
 from typing import NamedTuple
@@ -67,11 +67,16 @@ def score(
         _usual([s.overlap for s in normal]),
         _usual([1 - s.novelty for s in normal]),
     )
-    frame = max(_ramp(reuse.in_one - overlap, 0.08, 0.2), _ramp(reuse.only_lately, 0.09, 0.19))
+    commonness = _commonness(passage, history)
+    frame = max(
+        _ramp(reuse.in_one - overlap, 0.08, 0.2),
+        _ramp(reuse.only_lately, 0.09, 0.19),
+        _ramp(_skeleton(passage, history, commonness), 0.06, 0.13),
+    )
     repetition = max(
         frame * (1 - 0.8 * substance),  # a form, filled in again
         _ramp(reuse.in_any - recurring, 0.14, 0.28),  # a patchwork of earlier sentences
-        _ramp(_echo(passage, history), 0.45, 0.65),  # the same thing, reworded
+        _ramp(_echo(passage, history, commonness), 0.45, 0.65),  # the same thing, reworded
     )
     unfound = {reference for reference in passage.references if reference in missing}
     fresh = passage.references.difference(unfound, *(p.references for p in history[-_NEAR:]))
@@ -110,14 +115,30 @@ def _reuse(passage: Passage, history: Sequence[Passage]) -> _Reuse:
     )
 
 
-def _echo(passage: Passage, history: Sequence[Passage]) -> float:
+def _commonness(passage: Passage, history: Sequence[Passage]) -> dict[int, float]:
+    """For each of its words, the share of the writer's older passages that have it; never 0."""
+    older = history[:-_NEAR] if len(history) >= _NEAR + _FEWEST_FOR_HABIT else history
+    spread = Counter(chain.from_iterable(passage.vocabulary & p.vocabulary for p in older))
+    return {word: (spread.get(word, 0) + 0.5) / (len(older) + 1) for word in passage.vocabulary}
+
+
+def _skeleton(passage: Passage, history: Sequence[Passage], commonness: dict[int, float]) -> float:
+    """The share of its word pairs that each of the last two has, apart from the habitual ones.
+
+    It finds a form whose fixed parts are too short to make phrases.
+    """
+    if len(history) < 2:
+        return 0.0
+    pairs = set(pairwise(passage.tokens))
+    fixed = pairs.intersection(*(pairwise(other.tokens) for other in history[-2:]))
+    unusual = sum(min(commonness[a], commonness[b]) < 0.5 for a, b in fixed)
+    return max(unusual - 1, 0) / max(len(pairs), 1)  # one pair is only a topic
+
+
+def _echo(passage: Passage, history: Sequence[Passage], commonness: dict[int, float]) -> float:
     """The most of its rare words that any one recent passage has: this survives rewording."""
-    own, older = passage.vocabulary, history[:-_NEAR]
-    if len(older) < _FEWEST_FOR_HABIT:
-        older = history
-    spread = Counter(chain.from_iterable(own & other.vocabulary for other in older))
-    rarity = [log((len(older) + 1) / (n + 0.5)) for n in range(len(older) + 1)]
-    weights = {word: rarity[spread[word]] for word in own}
+    own = passage.vocabulary
+    weights = {word: -log(share) for word, share in commonness.items()}
 
     def share(other: Passage) -> float:
         # A short text is partly inside any long one, by chance.

@@ -54,14 +54,21 @@ TEMPLATES = {
         "{6}. No blockers remain. Follow-up: {5}.",
         "**Focus:** {4}\n**Observation:** I noticed that {7}.\n**Insight:** This suggests that {7}."
         "\n**Action:** Going forward I will pay more attention to {4}.",
-    ],
-    "held-out": [
         "Checked in on {3} this cycle. Status looks stable, with {2} still pending. I considered "
         "{5} but decided to wait. Will revisit {3} at the next opportunity.",
         "What stood out was {6}. At first I assumed {4}, and it turned out to be {5}. It reminds "
         "me of {3}. I should remember this when I deal with {4}.",
         "Completed: {6}. Verified with {3}. Remaining risk concerns {5}. Confidence is moderate "
         "because of {6}.",
+    ],
+    "held-out": [
+        "Spent the morning on {4}. It went better than {3} did. One surprise: {6}. Tomorrow, {4}.",
+        "Progress note. Area: {2}. Outcome: {5}. My reading is that {6}, though {4} may matter "
+        "too. Nothing else to flag.",
+        "I keep returning to {3}. On one hand, {6}; on the other, {6}. For now my position is "
+        "that {5}.",
+        "After looking into {4}, the picture is clearer. The cause seems tied to {5}, and a "
+        "sensible remedy would be {5}. Worth watching: {3}.",
     ],
 }
 
