@@ -15,7 +15,7 @@ _EXPORTS = {
     "outcomes.summary": ("Summary",),
     "reflection.health": ("Finding", "Health"),
     "reflection.monitor": ("Monitor",),
-    "reflection.scoring": ("Score",),
+    "reflection.score": ("Score",),
     "reflection.signals": ("Signal",),
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}

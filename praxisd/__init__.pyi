@@ -11,5 +11,5 @@ from praxisd.outcomes.summary import Summary as Summary
 from praxisd.reflection.health import Finding as Finding
 from praxisd.reflection.health import Health as Health
 from praxisd.reflection.monitor import Monitor as Monitor
-from praxisd.reflection.scoring import Score as Score
+from praxisd.reflection.score import Score as Score
 from praxisd.reflection.signals import Signal as Signal

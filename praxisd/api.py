@@ -17,9 +17,9 @@ from praxisd.core.state import DocumentState, JournalState
 from praxisd.journal.ledger import Flow
 from praxisd.journal.roles import Limits, RoleName
 from praxisd.outcomes.calibration import Advice
-from praxisd.outcomes.outcome import Cost, Outcome, Result
+from praxisd.outcomes.outcome import Cost, Outcome, Result, total
 from praxisd.outcomes.summary import Summary
-from praxisd.outcomes.transcripts import charges_in, total
+from praxisd.outcomes.transcripts import charges_in
 from praxisd.places import Places
 from praxisd.reflection.health import Health
 from praxisd.report.page import page

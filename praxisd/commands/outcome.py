@@ -14,7 +14,8 @@ from praxisd.core.outcomes import Book
 from praxisd.errors import PraxisError
 from praxisd.outcomes import vigil_pulse
 from praxisd.outcomes.outcome import RESULTS, Cost, Outcome, label
-from praxisd.outcomes.summary import Group, Summary, confidence_in_words, cost_in_words, in_words
+from praxisd.outcomes.rates import in_words
+from praxisd.outcomes.summary import Group, Summary, confidence_in_words, cost_in_words
 from praxisd.text import counted, one_line
 
 _COLOURS = {"success": "green", "partial": "yellow", "failed": "red", "surprising": "magenta"}

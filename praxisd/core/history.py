@@ -8,7 +8,7 @@ from praxisd.clock import Now
 from praxisd.core import outcomes
 from praxisd.core.core import Core
 from praxisd.core.registry import document_table, journal_table
-from praxisd.core.scoring import Scorekeeper
+from praxisd.core.standing import Standings
 from praxisd.core.state import DocumentState, JournalState
 from praxisd.errors import PraxisError
 from praxisd.outcomes.calibration import WINDOW_SECONDS, Advice, advise
@@ -28,7 +28,7 @@ def stays(core: Core, state: JournalState, documents: Iterable[DocumentState]) -
 
 def health(core: Core, state: JournalState, now: Now) -> Health:
     def assess() -> Health:
-        rows, findings, _ = core.part(Scorekeeper).standing(state, now)
+        rows, findings, _ = core.part(Standings).of(state, now)
         signals = written_signals([row.score for row in rows])
         signals["thought_lifecycle"] = lifecycle(
             _thoughts(core, state, now), _end_of(now.today, now)

@@ -2,14 +2,18 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from praxisd.clock import Now
 from praxisd.core.core import Core
-from praxisd.outcomes.outcome import Outcome, checked
-from praxisd.outcomes.summary import RECENT_SECONDS, Summary, Weakness, summarise, weaknesses
-from praxisd.outcomes.transcripts import READERS, Charges, charges_in
+from praxisd.outcomes.outcome import Charges, Outcome, checked
+from praxisd.outcomes.rates import RECENT_SECONDS, Weakness, weaknesses
 from praxisd.store.outcomes import OutcomeStore
 from praxisd.store.sessions import Session
+
+# Summaries and transcripts are imported where they are used, since no hook needs them.
+if TYPE_CHECKING:
+    from praxisd.outcomes.summary import Summary
 
 _EVER = float("-inf")
 _HOUR = 3600
@@ -41,7 +45,7 @@ def recorded(core: Core, root: Path, now: Now, since: float = _EVER) -> list[Out
     return book.store.load(str(root), since)
 
 
-def summary(core: Core, root: Path, now: Now) -> Summary:
+def summary(core: Core, root: Path, now: Now) -> "Summary":
     book = core.part(Book)
     book.settle(now.time)
     return book.summary(root, now)
@@ -68,17 +72,21 @@ class Book:
         """This reads no transcript, so a hook may ask."""
         return self._weak(str(root), self.store.revision(str(root)), now.time // _HOUR)
 
-    def summary(self, root: Path, now: Now) -> Summary:
+    def summary(self, root: Path, now: Now) -> "Summary":
         return self._summary(str(root), self.store.revision(str(root)), now.time // _HOUR)
 
     def _find_weak(self, root: str, _revision: int, hour: float) -> list[Weakness]:
         return weaknesses(self.store.load(root, hour * _HOUR - RECENT_SECONDS), hour * _HOUR)
 
-    def _summarise(self, root: str, _revision: int, hour: float) -> Summary:
+    def _summarise(self, root: str, _revision: int, hour: float) -> "Summary":
+        from praxisd.outcomes.summary import summarise
+
         return summarise(self.store.load(root), self.store.unstated(root), hour * _HOUR)
 
 
 def _charges(core: Core, session: Session) -> Charges | None:
+    from praxisd.outcomes.transcripts import READERS, charges_in
+
     if not (core.settings.signals.transcripts and session.transcript and session.host in READERS):
         return None
     try:

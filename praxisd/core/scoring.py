@@ -1,174 +1,106 @@
-"""Keeps a journal's scores up with its entries. Each role's entries are one writer's stream."""
+"""Decides which of a journal's entries are due a score, and scores them."""
 
-import threading
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from praxisd.clock import Now
 from praxisd.core.core import Core
 from praxisd.core.state import JournalState
 from praxisd.journal.git import repository_of
 from praxisd.journal.ledger import Record
 from praxisd.journal.roles import RoleName
-from praxisd.reflection.health import Finding, finding_of
 from praxisd.reflection.monitor import REMEMBERED
 from praxisd.reflection.order import oldest_first
 from praxisd.reflection.passage import Passage, passage_of
-from praxisd.reflection.references import missing_from
+from praxisd.reflection.references import Reference, missing_from
 from praxisd.reflection.scoring import HISTORY, score
-from praxisd.reflection.verdict import LEVELS, rut_in
-from praxisd.store.scores import Mark, Scored, ScoreStore
+from praxisd.store.scores import Changed, Scored, streams_of
 
 # An entry may be written in several steps, or mended after a finding.
 _STILL_OPEN = 10
-# A stream that its writer has left for this long, while writing elsewhere, is no longer judged.
-_LEFT_AFTER_SECONDS = 14 * 24 * 3600
 _CACHED_PASSAGES = 3 * HISTORY
-_ERASED = passage_of("")
 
 
-class Standing(NamedTuple):
-    rows: list[Scored]  # oldest first
-    findings: list[tuple[Scored, Finding]]  # each with its latest entry; the worst first
-    was_alarmed: bool
-
-
-class Scorekeeper:
-    """One for each core."""
-
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._journals: dict[Path, _Scores] = {}
-        self._lock = threading.Lock()
-
-    def standing(self, state: JournalState, now: Now) -> Standing:
-        return state.for_today("standing", now, lambda: self._of(state.root).update(now))
-
-    def forget_unused(self) -> None:
-        loaded = {journal.root for journal in self._core.loaded()}
-        with self._lock:
-            self._journals = {root: s for root, s in self._journals.items() if root in loaded}
-
-    def _of(self, root: Path) -> "_Scores":
-        with self._lock:
-            if root not in self._journals:
-                self._journals[root] = _Scores(self._core, root)
-            return self._journals[root]
-
-
-class _Scores:
+class Scorer:
     def __init__(self, core: Core, root: Path) -> None:
         self._core = core
         self._root = root
-        self._store = ScoreStore(core.database, str(root))
-        self._mark = Mark()
-        self._rows: dict[str, Scored] = {}
+        self._history = core.journal(root).store
         self._passage = lru_cache(_CACHED_PASSAGES)(self._read)
 
-    def update(self, now: Now) -> Standing:
-        journal = self._core.journal(self._root)
-        with journal.lock:
-            while True:
-                if (mark := self._store.mark()) != self._mark:
-                    self._mark, self._rows = mark, {row.entry: row for row in self._store.load()}
-                changes = self._store.changes_after(mark.scored_to)
-                if not changes:
-                    break
-                # After the changes were listed, so that the state has all of them.
-                state = self._core.refresh(self._root, now, asked=False)
-                if self._catch_up(state, journal.ledger.records, changes):
-                    break
-            rows = list(self._rows.values())
-            return Standing(rows, _findings(rows, journal.ledger.records), self._mark.alarmed)
-
-    def _catch_up(
+    def after(
         self,
+        before: dict[str, Scored],
+        changes: list[Changed],
         state: JournalState,
         records: dict[str, Record],
-        changes: list[tuple[int, str, float, str]],
-    ) -> bool:
-        rows = dict(self._rows)
-        streams = _streams(list(rows.values()))
-        changed = {entry for _, entry, _, _ in changes}
+    ) -> dict[str, Scored]:
+        """The scores by entry, oldest first, once these changes are taken in."""
+        rows, streams = dict(before), streams_of(before.values())
+        changed = {change.entry for change in changes}
         mended = [
-            (row.role, record, row.time)
+            record
             for stream in streams.values()
             for row in stream[-_STILL_OPEN:]
             if row.entry in changed and (record := records.get(row.entry))
             if record.digest != row.digest and record.role == row.role
         ]
-        # A bare heading is not scored, so its entry is still new when the text arrives.
-        newcomers = {entry for _, entry, _, change in changes if change in ("seen", "added")}
-        developed = {entry for _, entry, _, change in changes if change == "developed"}
         arrivals = {
-            entry: time
-            for _, entry, time, _ in reversed(changes)
-            if entry not in rows and entry in records
-            if entry in newcomers or (entry in developed and self._began_bare(entry))
+            c.entry: c.time for c in reversed(changes) if c.entry not in rows and self._is_new(c)
         }
-        new = [(r.role, r, arrivals[r.id]) for r in _in_order_of_writing(state, arrivals)]
-        scored = list(self._scored(mended + new, rows, streams))
-
-        dropped = [row.entry for stream in streams.values() for row in stream[:-REMEMBERED]]
-        for entry in dropped:
-            del rows[entry]
-        alarmed = self._mark.alarmed or bool(_findings(list(rows.values()), records))
-        mark = Mark(changes[-1][0], alarmed)
-        stored = self._store.commit(self._mark, mark, scored, dropped)
-        if stored:
-            self._mark, self._rows = mark, rows
-        return stored
-
-    def _scored(
-        self,
-        due: list[tuple[RoleName, Record, float]],
-        rows: dict[str, Scored],
-        streams: dict[RoleName, list[Scored]],
-    ) -> Iterator[Scored]:
-        """Score these, and put each in its place in `rows` and `streams`."""
-        passages = {record.id: self._passage(record.digest) for _, record, _ in due}
-        cited = {reference for p in passages.values() if p for reference in p.references}
-        repository = repository_of(self._root) if cited else None
-        # A home folder that is kept in git holds settings, not the code that its journal cites.
-        checked = repository and repository != self._core.places.home.resolve()
-        missing = missing_from(repository, cited) if repository and checked else ()
+        due = mended + _in_order_of_writing(state, arrivals)
+        passages = {record.digest: self._passage(record.digest) for record in due}
+        missing = self._missing(passages.values())
         expected = self._core.settings.signals.expect_evidence
-        for role, record, time in due:
-            if (passage := passages[record.id]) is None or passage.is_stub:
+
+        for record in due:
+            passage, stream, old = (
+                passages[record.digest],
+                streams[record.role],
+                rows.get(record.id),
+            )
+            if passage.is_stub:
                 continue
-            stream = streams[role]
-            place = stream.index(rows[record.id]) if record.id in rows else len(stream)
+            place = stream.index(old) if old else len(stream)
             earlier = stream[:place]
-            history = [
-                passages.get(row.entry) or self._passage(row.digest) or _ERASED
-                for row in earlier[-HISTORY:]
-            ]
             result = score(
                 passage,
-                history,
+                [passages.get(r.digest) or self._passage(r.digest) for r in earlier[-HISTORY:]],
                 [row.score for row in earlier],
                 missing=missing,
-                expect_evidence=expected and role == "reflections",
+                expect_evidence=expected and record.role == "reflections",
             )
-            if role == "curiosity" and not passage.questions and result.repetition < 0.5:
+            if record.role == "curiosity" and not passage.questions and result.repetition < 0.5:
                 result = replace(result, new_questions=1)  # with or without a question mark
-            rows[record.id] = Scored(record.id, role, record.digest, time, result)
+            time = old.time if old else arrivals[record.id]
+            rows[record.id] = Scored(record.id, record.role, record.digest, time, result)
             stream[place : place + 1] = [rows[record.id]]
-            yield rows[record.id]
+        for stream in streams.values():
+            for row in stream[:-REMEMBERED]:
+                del rows[row.entry]
+        return rows
 
-    def _began_bare(self, entry: str) -> bool:
-        versions = self._core.journal(self._root).store.versions(entry)
-        first = self._passage(versions[0].digest) if versions else None
-        return first is not None and first.is_stub
+    def _is_new(self, change: Changed) -> bool:
+        if change.change != "developed":
+            return change.change in ("seen", "added")
+        # A bare heading is not scored, so its entry is still new when the text arrives.
+        versions = self._history.versions(change.entry)
+        return bool(versions) and self._passage(versions[0].digest).is_stub
 
-    def _read(self, digest: str) -> Passage | None:
-        text = self._core.journal(self._root).store.text(digest)
-        return passage_of(text.decode()) if text else None
+    def _missing(self, passages: Iterable[Passage]) -> Collection[Reference]:
+        cited = {reference for passage in passages for reference in passage.references}
+        repository = repository_of(self._root) if cited else None
+        # A home folder that is kept in git holds settings, not the code that its journal cites.
+        if not repository or repository == self._core.places.home.resolve():
+            return ()
+        return missing_from(repository, cited)
+
+    def _read(self, digest: str) -> Passage:
+        """Empty if the text has been erased."""
+        return passage_of(self._history.text(digest).decode())
 
 
 def _in_order_of_writing(state: JournalState, arrivals: dict[str, float]) -> list[Record]:
@@ -190,23 +122,3 @@ def _in_order_of_writing(state: JournalState, arrivals: dict[str, float]) -> lis
         if taken[record.role] <= HISTORY:
             latest.append(record)
     return latest[::-1]
-
-
-def _streams(rows: list[Scored]) -> dict[RoleName, list[Scored]]:
-    streams = defaultdict(list)
-    for row in rows:
-        streams[row.role].append(row)
-    return streams
-
-
-def _findings(rows: list[Scored], records: dict[str, Record]) -> list[tuple[Scored, Finding]]:
-    found = []
-    for stream in _streams(rows).values():
-        scores = [row.score for row in stream]
-        if stream[-1].time < rows[-1].time - _LEFT_AFTER_SECONDS or not (rut := rut_in(scores)):
-            continue
-        latest = stream[rut.positions[-1]]
-        # Deleting the offending entries is one way to deal with a finding.
-        if (record := records.get(latest.entry)) and record.gone is None:
-            found.append((latest, finding_of(rut, [row.entry for row in stream], scores)))
-    return sorted(found, key=lambda pair: -LEVELS.index(pair[1].level))

@@ -6,9 +6,9 @@ from praxisd.clock import Now
 from praxisd.core.core import Core
 from praxisd.core.findings import Alert, Briefing, Finding, Rank
 from praxisd.core.outcomes import Book
-from praxisd.core.scoring import Scorekeeper
+from praxisd.core.standing import Standings
 from praxisd.core.state import JournalState
-from praxisd.outcomes.summary import Weakness
+from praxisd.outcomes.rates import Weakness
 from praxisd.reflection import health
 from praxisd.text import inert, quoted
 
@@ -39,7 +39,7 @@ def alerts(core: Core, state: JournalState, now: Now) -> list[Alert]:
     """The level, so that each change of it is an event. One that was always HEALTHY is no news."""
 
     def current() -> list[Alert]:
-        _, findings, was_alarmed = core.part(Scorekeeper).standing(state, now)
+        _, findings, was_alarmed = core.part(Standings).of(state, now)
         where = inert(core.places.abbreviate(state.root))
         if findings:
             finding = findings[0][1]
@@ -56,7 +56,7 @@ def alerts(core: Core, state: JournalState, now: Now) -> list[Alert]:
 def sweep(core: Core, now: Now) -> None:
     """The daemon calls this every few seconds, off any hook's path."""
     core.part(Book).settle(now.time - _SETTLE_AFTER_SECONDS)
-    core.part(Scorekeeper).forget_unused()
+    core.part(Standings).forget_unused()
 
 
 def _told(core: Core, state: JournalState, finding: health.Finding) -> str:
@@ -69,7 +69,7 @@ def _told(core: Core, state: JournalState, finding: health.Finding) -> str:
 
 
 def _ruts(core: Core, state: JournalState, now: Now, docs: str) -> Iterator[Finding]:
-    for latest, finding in core.part(Scorekeeper).standing(state, now).findings:
+    for latest, finding in core.part(Standings).of(state, now).findings:
         item = state.by_id.get(latest.entry)
         if item and item.days(now) <= _NEWS_DAYS:
             yield Finding(

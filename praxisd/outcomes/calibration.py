@@ -8,13 +8,12 @@ from msgspec import Struct
 
 from praxisd.journal.roles import Document, RoleName
 from praxisd.outcomes.outcome import Outcome
+from praxisd.outcomes.rates import FEWEST, in_words, rate_of
 from praxisd.outcomes.stays import Occupancy, Stay
-from praxisd.outcomes.summary import in_words, rate_of
 from praxisd.text import counted
 
 WINDOW_SECONDS = 180 * 24 * 3600
 FEWEST_SAMPLES = 10
-_FEWEST_OUTCOMES = 5
 _AMPLE_SAMPLES = 30
 _AMPLE_SECONDS = 14 * 24 * 3600
 # Every count is tried as the dividing line, so the usual 1.64 would find harm by chance.
@@ -114,7 +113,7 @@ def advise(
         return answer("lower", reason, new_soft, new_hard)
     if at_hard > 0.25 or at_soft > 0.5:
         pressed = rate_of(shown.above)
-        judged = pressed.stated >= _FEWEST_OUTCOMES
+        judged = pressed.stated >= FEWEST
         if judged and ((pressed.rate or 0) < 0.5 or shown.z > 1):
             return answer("keep", "it is often full, and work does not go well then")
         if not left and not (judged and (pressed.rate or 0) >= 0.75):
@@ -133,7 +132,7 @@ def advise(
 def _split(matched: list[tuple[int, Outcome]], count: int) -> _Split:
     below, above = [o for n, o in matched if n < count], [o for n, o in matched if n >= count]
     z = 0.0
-    if min(len(below), len(above)) >= _FEWEST_OUTCOMES:
+    if min(len(below), len(above)) >= FEWEST:
         low, high = rate_of(below), rate_of(above)
         pooled = (low.successes + high.successes) / len(matched)
         error = sqrt(pooled * (1 - pooled) * (1 / len(below) + 1 / len(above)))

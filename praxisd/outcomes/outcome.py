@@ -1,6 +1,7 @@
 """One attempt at something: what was meant, what came of it, and what it cost."""
 
 import re
+from collections.abc import Iterable
 from operator import add
 from typing import Literal, Self, TypeAlias, get_args
 
@@ -28,6 +29,15 @@ class Cost(Struct, frozen=True, gc=False):
 
     def __add__(self, other: Self) -> "Cost":
         return Cost(*map(add, astuple(self), astuple(other)))
+
+
+# Hosts write a reply several times, and a fork copies it. Each part of a cost has a key that is
+# the same wherever it is written, so that it counts once.
+Charges: TypeAlias = dict[str, Cost]
+
+
+def total(costs: Iterable[Cost]) -> Cost:
+    return sum(costs, Cost())
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

@@ -2,37 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from math import sqrt
 from statistics import fmean, median
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from praxisd.outcomes.outcome import RESULTS, Cost, Outcome, Result
-from praxisd.outcomes.transcripts import total
+from praxisd.outcomes.outcome import RESULTS, Cost, Outcome, Result, total
+from praxisd.outcomes.rates import FEWEST, Rate, Weakness, grouped, rate_of, setbacks, weaknesses
 from praxisd.text import counted
 
 Verdict: TypeAlias = Literal["overconfident", "underconfident", "in line", "too few to judge"]
 
-_Z = 1.96
 _FAILURES_SHOWN = 5
 _BAND_EDGES = (0.5, 0.7, 0.9)
-_FEWEST = 5
-
-RECENT_SECONDS = 90 * 24 * 3600
-_RECENT_IN_A_DOMAIN = 20
-_WEAK_BELOW = 0.65  # what even the top of its interval must stay under
-
-
-class Rate(Struct, frozen=True):
-    """Successes among stated results, with Wilson's 95% interval. None if none was stated."""
-
-    successes: int
-    stated: int
-    rate: float | None
-    low: float | None
-    high: float | None
 
 
 class Group(Struct, frozen=True):
@@ -55,12 +38,6 @@ class Confidence(Struct, frozen=True):
     brier: float  # the mean squared error of the forecasts; a coin's is 0.25
     verdict: Verdict
     bands: list[Band]
-
-
-class Weakness(Struct, frozen=True):
-    domain: str
-    success: Rate
-    lesson: str  # from its latest outcome that did not succeed
 
 
 class Summary(Struct, frozen=True):
@@ -87,7 +64,7 @@ def summarise(outcomes: Sequence[Outcome], unstated: Sequence[Cost], now: float)
         domains=_groups(outcomes, lambda outcome: outcome.domain),
         types=_groups(outcomes, lambda outcome: outcome.type),
         cost=total(outcome.cost for outcome in outcomes if outcome.cost),
-        failures=_setbacks(outcomes)[:_FAILURES_SHOWN],
+        failures=setbacks(outcomes)[:_FAILURES_SHOWN],
         confidence=_confidence(outcomes),
         weak=weaknesses(outcomes, now),
         unstated_sessions=len(unstated),
@@ -95,44 +72,9 @@ def summarise(outcomes: Sequence[Outcome], unstated: Sequence[Cost], now: float)
     )
 
 
-def rate_of(outcomes: Sequence[Outcome]) -> Rate:
-    stated = sum(outcome.result != "unknown" for outcome in outcomes)
-    successes = sum(outcome.result == "success" for outcome in outcomes)
-    if not stated:
-        return Rate(0, 0, None, None, None)
-    centre = (successes + _Z**2 / 2) / (stated + _Z**2)
-    margin = _Z * sqrt(successes * (stated - successes) / stated + _Z**2 / 4) / (stated + _Z**2)
-    shares = (successes / stated, max(0.0, centre - margin), centre + margin)
-    return Rate(successes, stated, *(round(share, 3) for share in shares))
-
-
-def weaknesses(outcomes: Sequence[Outcome], now: float) -> list[Weakness]:
-    """The domains whose recent record is too poor to be bad luck."""
-    recent = [o for o in outcomes if o.result != "unknown" and o.time > now - RECENT_SECONDS]
-    found = []
-    for domain, members in _by(recent, lambda outcome: outcome.domain).items():
-        latest = members[-_RECENT_IN_A_DOMAIN:]
-        success = rate_of(latest)
-        if domain and success.stated >= _FEWEST and (success.high or 0) < _WEAK_BELOW:
-            lesson = next((outcome.lesson for outcome in _setbacks(latest) if outcome.lesson), "")
-            found.append(Weakness(domain, success, lesson))
-    return sorted(found, key=lambda weakness: weakness.success.high or 0)
-
-
-def _setbacks(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    return [o for o in reversed(outcomes) if o.result not in ("success", "unknown")]
-
-
-def _by(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> dict[str, list[Outcome]]:
-    members = defaultdict(list)
-    for outcome in outcomes:
-        members[key(outcome)].append(outcome)
-    return members
-
-
 def _groups(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> list[Group]:
     groups = []
-    for name, members in _by(outcomes, key).items():
+    for name, members in grouped(outcomes, key).items():
         costs = [astuple(outcome.cost) for outcome in members if outcome.cost]
         usual = Cost(*(round(median(column)) for column in zip(*costs, strict=True)))
         groups.append(Group(name, len(members), rate_of(members), usual if costs else None))
@@ -163,20 +105,11 @@ def _confidence(outcomes: Sequence[Outcome]) -> Confidence | None:
 
 
 def _verdict(whole: Band) -> Verdict:
-    if whole.success.stated < _FEWEST:
+    if whole.success.stated < FEWEST:
         return "too few to judge"
     if whole.expected > (whole.success.high or 0):
         return "overconfident"
     return "underconfident" if whole.expected < (whole.success.low or 0) else "in line"
-
-
-def in_words(success: Rate) -> str:
-    if success.rate is None:
-        return "no stated result"
-    return (
-        f"{success.successes:,} of {success.stated:,} succeeded "
-        f"({success.rate:.0%}, likely {success.low:.0%}–{success.high:.0%})"
-    )
 
 
 def cost_in_words(cost: Cost) -> str:

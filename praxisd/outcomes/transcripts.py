@@ -10,14 +10,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from praxisd.errors import PraxisError
-from praxisd.outcomes.outcome import Cost
+from praxisd.outcomes.outcome import Charges, Cost, total
 
 T = TypeVar("T")
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**12)]
-
-# Hosts write a reply several times, and a fork copies it. Each part of a cost has a key that is
-# the same wherever it is written, so that it counts once.
-Charges: TypeAlias = dict[str, Cost]
 
 
 def charges_in(transcript: Path, host: str, session: str = "") -> Charges:
@@ -29,10 +25,6 @@ def charges_in(transcript: Path, host: str, session: str = "") -> Charges:
     if not transcript.is_file():
         raise FileNotFoundError(2, "there is no such transcript", str(transcript))
     return READERS[host](transcript, session)
-
-
-def total(charges: Iterable[Cost]) -> Cost:
-    return sum(charges, Cost())
 
 
 def _lines(files: Iterable[Path], shape: type[T]) -> Iterator[T]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from praxisd.reflection.scoring import Score
+from praxisd.reflection.score import Score
 from praxisd.reflection.signals import Signal
 from praxisd.reflection.verdict import FEWEST_TO_JUDGE, Kind, Level, Rut, worst
 from praxisd.text import counted

@@ -9,7 +9,8 @@ from praxisd.journal.git import repository_of
 from praxisd.reflection.health import Health, finding_of, health_of
 from praxisd.reflection.passage import Passage, passage_of
 from praxisd.reflection.references import missing_from
-from praxisd.reflection.scoring import HISTORY, Score, score
+from praxisd.reflection.score import Score
+from praxisd.reflection.scoring import HISTORY, score
 from praxisd.reflection.signals import written_signals
 from praxisd.reflection.verdict import rut_in
 

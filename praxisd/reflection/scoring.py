@@ -7,10 +7,9 @@ from math import comb, log, sqrt
 from statistics import median
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from praxisd.reflection.passage import Passage
 from praxisd.reflection.references import Reference
+from praxisd.reflection.score import Score
 
 HISTORY = 40  # the passages that a new one is compared with
 _RECENT = 10
@@ -20,21 +19,6 @@ _SAMPLE = 50
 # However long a writer has been repeating itself, no more overlap than this becomes its normal.
 _MOST_USUAL = 0.15
 _LONG_ENOUGH_TO_CITE = 15
-
-
-class Score(Struct, frozen=True, kw_only=True):
-    """What was measured in one text. Shares run from 0 to 1."""
-
-    words: int
-    vocabulary_diversity: float | None  # of it and the four before it; None under 50 words
-    novelty: float  # the share of its phrases that are new
-    overlap: float  # the share of its phrases that the most similar text has
-    new_questions: int
-    references: int  # concrete, and not among those of the five texts before it
-    unfound: int  # paths and commits that the repository does not have
-    repetition: float  # 0 is the writer's normal, 1 a plain repeat
-    vagueness: float  # 0 is grounded, 1 cites nothing where the writer should
-    resembles: int  # how many texts back the most similar one is; 0 if there is none
 
 
 class _Reuse(NamedTuple):

@@ -1,12 +1,11 @@
 """The signals that an owner reads, each with its recent course."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Literal
 
 from msgspec import Struct
 
-from praxisd.reflection.scoring import Score
+from praxisd.reflection.score import Score
 
 POINTS = 30
 _DAY = 24 * 3600
@@ -80,7 +79,8 @@ def _signal(history: list[float], noticeable: float) -> Signal:
     history = [round(value, 3) for value in history]
     if len(history) < 5:
         return Signal(history[-1] if history else None, None, history)
-    change = history[-1] - fmean(history[-15:-3])
+    before = history[-15:-3]
+    change = history[-1] - sum(before) / len(before)
     if abs(change) < noticeable:
         return Signal(history[-1], "steady", history)
     return Signal(history[-1], "rising" if change > 0 else "falling", history)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from praxisd.reflection.scoring import Score
+from praxisd.reflection.score import Score
 
 Level: TypeAlias = Literal["HEALTHY", "WATCH", "CONCERN", "ALERT"]
 Kind: TypeAlias = Literal["repetition", "evidence"]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from praxisd.outcomes.summary import Rate, in_words
+from praxisd.outcomes.rates import Rate, in_words
 from praxisd.report.markup import Child, Markup, tag
 
 _WIDTH, _HEIGHT = 320, 140

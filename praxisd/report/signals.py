@@ -3,7 +3,8 @@
 from praxisd.clock import Now
 from praxisd.core.signals import ADVICE
 from praxisd.core.state import JournalState
-from praxisd.outcomes.summary import Group, Rate, Summary, confidence_in_words, cost_in_words
+from praxisd.outcomes.rates import Rate
+from praxisd.outcomes.summary import Group, Summary, confidence_in_words, cost_in_words
 from praxisd.reflection.health import Finding, Health, in_words
 from praxisd.reflection.signals import DESCRIPTIONS, Signal, ceiling, shown
 from praxisd.report import charts

@@ -7,8 +7,7 @@ from sqlite3 import Connection
 from msgspec import json
 from msgspec.structs import astuple, replace
 
-from praxisd.outcomes.outcome import Cost, Outcome
-from praxisd.outcomes.transcripts import Charges, total
+from praxisd.outcomes.outcome import Charges, Cost, Outcome, total
 from praxisd.store.database import Database
 from praxisd.store.sessions import Session
 

@@ -1,14 +1,16 @@
 """Each journal's reflection scores, and the history that signals are drawn from."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from msgspec import json, msgpack
 
+from praxisd.journal.ledger import Change
 from praxisd.journal.roles import RoleName
 from praxisd.outcomes.stays import Step
-from praxisd.reflection.scoring import Score
+from praxisd.reflection.score import Score
 from praxisd.store.database import Database
 
 _scores = msgpack.Decoder(Score)
@@ -20,6 +22,20 @@ class Scored(NamedTuple):
     digest: str
     time: float
     score: Score
+
+
+class Changed(NamedTuple):
+    number: int
+    entry: str
+    time: float
+    change: Change
+
+
+def streams_of(rows: Iterable[Scored]) -> defaultdict[RoleName, list[Scored]]:
+    streams = defaultdict(list)
+    for row in rows:
+        streams[row.role].append(row)
+    return streams
 
 
 class Mark(NamedTuple):
@@ -44,11 +60,11 @@ class ScoreStore:
         rows = self._database.rows(sql, (self._root,))
         return [Scored._make((*row, _scores.decode(score))) for *row, score in rows]
 
-    def changes_after(self, number: int) -> list[tuple[int, str, float, str]]:
-        """The number, entry, time and change of each later version."""
+    def changes_after(self, number: int) -> list[Changed]:
         # The plus keeps SQLite from walking the journal's whole index.
         sql = "SELECT number, entry, time, change FROM versions WHERE number > ? AND +journal = ?"
-        return self._database.rows(f"{sql} ORDER BY number", (number, self._root))
+        rows = self._database.rows(f"{sql} ORDER BY number", (number, self._root))
+        return list(map(Changed._make, rows))
 
     def steps(self, paths: Iterable[str]) -> list[Step]:
         """Every version of the entries that were ever in one of these documents."""
@@ -62,9 +78,12 @@ class ScoreStore:
         )
         return list(map(Step._make, rows))
 
-    def commit(self, old: Mark, new: Mark, scored: list[Scored], dropped: list[str]) -> bool:
+    def commit(
+        self, old: Mark, new: Mark, before: dict[str, Scored], after: dict[str, Scored]
+    ) -> bool:
         """False if another process has scored these first."""
-        root = self._root
+        root, dropped = self._root, before.keys() - after.keys()
+        scored = [row for entry, row in after.items() if row is not before.get(entry)]
 
         def work(db: Connection) -> bool:
             db.execute("INSERT OR IGNORE INTO signal_marks (journal) VALUES (?)", (root,))

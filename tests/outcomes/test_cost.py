@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from praxisd.clock import Now
-from praxisd.core import outcomes, sessions, signals
+from praxisd.core import sessions, signals
 from praxisd.core.findings import Listener
-from praxisd.outcomes.outcome import Cost
-from praxisd.outcomes.transcripts import charges_in, total
+from praxisd.outcomes import transcripts
+from praxisd.outcomes.outcome import Cost, total
+from praxisd.outcomes.transcripts import charges_in
 
 SAMPLES = Path(__file__).with_name("transcripts")
 
@@ -86,7 +87,7 @@ def test_outcomes_share_a_session_and_the_last_takes_the_rest(user):
 def test_a_session_that_states_nothing_is_unknown_and_no_hook_reads_it(user, monkeypatch):
     user.ok("init", "--no-hooks")
     read = []
-    monkeypatch.setattr(outcomes, "charges_in", lambda *a: read.append(a) or charges_in(*a))
+    monkeypatch.setattr(transcripts, "charges_in", lambda *a: read.append(a) or charges_in(*a))
     user.start(transcript_path=str(lay_out(user.home, "claude")))
     user.end()
     user.start("two")
