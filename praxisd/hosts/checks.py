@@ -50,12 +50,12 @@ def _check_host(core: Core, host: Host, env: Mapping[str, str], now: Now) -> Ite
     if firings:
         ago = (
             f"{event} {_ago(now.time - firings[event]) if event in firings else 'never'}"
-            for event, _, _ in host.wiring
+            for event, *_ in host.wiring
         )
         yield Check(f"{host.title} hooks", "ok", "last fired: " + ", ".join(ago))
     elif hooked:
         yield Check(f"{host.title} hooks", "note", "never fired", "start a new session there")
-    if host is CODEX:
+    if host is CODEX and (hooked or trust.has_plugin(env)):
         yield from _check_trust(env, hooked)
 
 

@@ -1,4 +1,4 @@
-"""Gemini CLI. Its PreCompress fires before every request, so it tells nothing of compaction."""
+"""Gemini CLI."""
 
 from praxisd.hosts.host import Host, Rules, Wiring
 
@@ -17,6 +17,8 @@ GEMINI = Host(
         Wiring("SessionStart", "pulse", "silent start"),
         Wiring("BeforeAgent", "pulse", "prompt"),
         Wiring("AfterTool", "pulse", "write"),
+        # As "auto" it fires before every request, whether or not anything is compacted.
+        Wiring("PreCompress", "checkpoint", "compaction", trigger="manual"),
         Wiring("SessionEnd", "review"),
     ),
     timeout=5000,

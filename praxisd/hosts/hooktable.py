@@ -24,13 +24,15 @@ def _table(
     host: Host, program: str, pulse_options: str, patterns: list[str]
 ) -> dict[str, list[object]]:
     table: dict[str, list[object]] = {}
-    for event, command, moment in host.wiring:
+    for event, command, moment, trigger in host.wiring:
         options = pulse_options if command == "pulse" else ""
         # With `|| true` the session goes on even after the program is removed.
         line = f"{program} {command} --hook {host.name}{options} || true"
         handler = {"type": "command", "command": line, "timeout": host.timeout}
         if host.hooks_format == "flat":
             table[event] = [{"command": line, "timeout": host.timeout}]
+        elif trigger:
+            table[event] = [{"matcher": trigger, "hooks": [handler]}]
         elif moment != "write":
             table[event] = [{"hooks": [handler]}]
         elif not host.filters_by_path:

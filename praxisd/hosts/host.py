@@ -44,6 +44,7 @@ class Wiring(NamedTuple):
     event: str
     command: Literal["pulse", "checkpoint", "review"]
     moment: Moment | None = None
+    trigger: str = ""  # only when the event has this cause
 
 
 COMMON_WIRING = (
@@ -92,7 +93,8 @@ class Host(NamedTuple):
 
     def moment(self, event: Event) -> Moment | None:
         """None for an event whose output would not reach the model."""
-        return next((w.moment for w in self.wiring if w.event == event.hook_event_name), None)
+        named = (w for w in self.wiring if w.event == event.hook_event_name)
+        return next((w.moment for w in named if w.trigger in ("", event.trigger)), None)
 
     def settings_folder(self, env: Mapping[str, str]) -> Path:
         home = env.get(self.home_variable) or home_folder(env)

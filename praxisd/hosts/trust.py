@@ -46,8 +46,16 @@ def our_hooks(env: Mapping[str, str]) -> list[CodexHook]:
 
 def was_ever_given(env: Mapping[str, str]) -> bool:
     """To any hook of the file that ours are in. This much can be told without Codex."""
+    return _config_mentions(env, f"/{CODEX.hooks_file}:")
+
+
+def has_plugin(env: Mapping[str, str]) -> bool:
+    return _config_mentions(env, "praxisd@")
+
+
+def _config_mentions(env: Mapping[str, str], text: str) -> bool:
     config = CODEX.settings_folder(env) / "config.toml"
-    return config.is_file() and f"/{CODEX.hooks_file}:".encode() in config.read_bytes()
+    return config.is_file() and text.encode() in config.read_bytes()
 
 
 def list_hooks(env: Mapping[str, str]) -> object:

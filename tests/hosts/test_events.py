@@ -85,6 +85,15 @@ def test_geminis_pulse_waits_for_the_prompt(user, project):
     assert FULL in context(send(user, "gemini/BeforeAgent"))
 
 
+def test_only_a_compression_by_hand_begins_a_new_context_in_gemini(user, project):
+    send(user, "gemini/BeforeAgent")
+    send(user, "gemini/PreCompress", "checkpoint")
+    assert send(user, "gemini/BeforeAgent") is None
+    by_hand = payload(user, "gemini/PreCompress").replace(b'"auto"', b'"manual"')
+    user.ok("checkpoint", "--hook", "gemini", stdin=by_hand)
+    assert FULL in context(send(user, "gemini/BeforeAgent"))
+
+
 def test_codebuddys_start_has_no_directory(user, project):
     env = {"CODEBUDDY_PROJECT_DIR": str(project.parent)}
     assert "ideas.md" in context(send(user, "codebuddy/SessionStart", env=env))

@@ -139,6 +139,8 @@ def test_the_package_works_alone_beside_init_and_without_praxisctl(tasked, host)
     *_, alone = talk(host, tasked, ["hello"], script)
     assert counts(alone, FULL, TASK, RULES, NEWS) == [1, 1, 1, 1]
     assert heard(alone, SKILL)
+    if host == "codex":
+        assert "not trusted" in offline(tasked, "praxisctl", "doctor").stdout
     (without,) = talk(host, tasked, ["still there"], with_praxisctl=False)
     assert (heard(without, FULL), bool(heard(without, "still there"))) == (0, True)
     tasked.ok("init", "--host", host)
