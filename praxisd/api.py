@@ -14,6 +14,7 @@ from praxisd.clock import Clock, Now, zone_named
 from praxisd.core import history, outcomes, pulse
 from praxisd.core.core import Core
 from praxisd.core.state import DocumentState, JournalState
+from praxisd.errors import PraxisError
 from praxisd.journal.ledger import Flow
 from praxisd.journal.roles import Limits, RoleName
 from praxisd.outcomes.calibration import Advice
@@ -167,7 +168,9 @@ def transcript_cost(
     transcript: AnyPath, host: Literal["claude", "codex", "codebuddy", "gemini"]
 ) -> Cost:
     """The tokens and tool calls of one conversation, with each reply counted once."""
-    return total(charges_in(Path(transcript), host).values())
+    if not (charges := charges_in(Path(transcript), host)):
+        raise PraxisError(f"{transcript} holds no reply in the format of {host}")
+    return total(charges.values())
 
 
 def _document(state: DocumentState, now: Now) -> Document:

@@ -29,7 +29,7 @@ def charges_in(transcript: Path, host: str, session: str = "") -> Charges:
 
 def _lines(files: Iterable[Path], shape: type[T]) -> Iterator[T]:
     """A line of another shape, or one that is still being written, is skipped."""
-    decode = msgspec.json.Decoder(shape).decode
+    decode = msgspec.json.Decoder(shape, strict=False).decode
     for path in filter(Path.is_file, files):
         with path.open("rb") as file:
             for line in file:

@@ -65,6 +65,6 @@ def _converted(record: _Record) -> Outcome:
             result=next((result for result in RESULTS if result == stated), "unknown"),
             type=label(record.task_type or ""),
             domain=label(record.domain or ""),
-            cost=None if cost == Cost() else cost,
+            cost=None if record.tokens_used is None else cost,
         )
     )

@@ -10,7 +10,7 @@ from praxisd.reflection.references import CJK, Reference, references_in
 # Enough to tell any entry from another, and it bounds what one can cost.
 MAX_CHARACTERS = 6000
 
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|[\u200b\ufeff\r]", re.DOTALL)
+_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|[\u200b\ufeff]", re.DOTALL)
 _FENCED = re.compile(r"^ *(`{3,}|~{3,}).*?(?:^ *\1|\Z)", re.MULTILINE | re.DOTALL)
 # Times, list numbers and session counters differ even when nothing else does.
 _COUNTERS = re.compile(
@@ -41,7 +41,8 @@ class Passage(NamedTuple):
 
 def passage_of(text: str) -> Passage:
     """The first line is taken as a title if more lines follow."""
-    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text[:MAX_CHARACTERS])).strip()
+    text = "\n".join(text[: 2 * MAX_CHARACTERS].splitlines())[:MAX_CHARACTERS]
+    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text)).strip()
     text = _COUNTERS.sub(" ", dates.without(text))
     title, _, body = text.partition("\n") if text.startswith(("#", "**")) else ("", "", text)
     body = _FORM.sub(" ", body)

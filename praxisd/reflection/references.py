@@ -18,7 +18,7 @@ _PIECE = re.compile(r"[\w@~./:#%+=?&-]+", re.ASCII)
 _FILE = re.compile(
     rf"((?:[\w@~.-]*/)+[\w.-]*\.[A-Za-z]\w{{0,7}}|[\w.-]+\.(?:{_EXTENSIONS}))(?:[:#][\w:-]+)?"
 )
-_FOLDER = re.compile(r"(?:[\w@~.-]+/)+[\w.-]*")
+_FOLDER = re.compile(r"(?:[\w@~.-]+/)+")
 _COMMIT = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}")
 _IDENTIFIER = re.compile(r"\d|[^\W_]_[^\W_]|[a-z][A-Z]|^--\w|^/\w|[A-Z]{2}|\w\w\.\w\w|::")
 _CODE = re.compile(r"`([^`\n]{1,200})`")
@@ -41,7 +41,7 @@ def references_in(title: str, body: str) -> frozenset[Reference]:
     found = set(map(_cited, pieces - plain))
     for span in _CODE.findall(text):
         # A path counts as a path, however it is dressed.
-        inside = (_cited(piece, as_code=True) for piece in _PIECE.findall(span))
+        inside = map(_cited, _PIECE.findall(span))
         claim = next((r for r in inside if r and r.kind != "other"), None)
         found.add(claim or Reference("other", span.casefold()))
     # Titles are often capitalised throughout, so names come from the body alone.
@@ -56,11 +56,11 @@ def _is_word(piece: str) -> bool:
     return piece.isalpha() and (piece.islower() or piece.istitle())
 
 
-def _cited(piece: str, *, as_code: bool = False) -> Reference | None:
+def _cited(piece: str) -> Reference | None:
     piece = piece[:200].rstrip(".:?-_").lstrip("_")
     if file := _FILE.fullmatch(piece):
         return Reference("path", file[1].removeprefix("./"))
-    if _FOLDER.fullmatch(piece) and (as_code or piece.endswith("/")):
+    if _FOLDER.fullmatch(piece):
         return Reference("path", piece.removeprefix("./").rstrip("/"))
     if _COMMIT.fullmatch(piece):
         return Reference("commit", piece)

@@ -67,6 +67,7 @@ def test_bad_input_is_a_praxis_error(tmp_path):
             lambda: praxisd.Journal(tmp_path / "nowhere"),
             lambda: praxisd.Monitor(tmp_path),
             lambda: praxisd.transcript_cost(tmp_path / "a.jsonl", "cursor"),
+            lambda: praxisd.transcript_cost(__file__, "claude"),
             lambda: journal.record("Do it", "great"),
             lambda: journal.record("Do it", confidence=80),
             lambda: journal.record("Do it", cost=praxisd.Cost(tokens=1.5)),

@@ -7,7 +7,6 @@ import time
 import praxisd
 from tests.benchmarks.bench import SIZES, Row, seconds
 from tests.support.journals import Writer
-from tests.support.socket_client import ask
 from tests.support.users import REPOSITORY
 
 OUTCOMES = 500
@@ -44,8 +43,8 @@ def measure_scoring(bench):
             writer.journal(folder, SIZES[name])
 
             def pair(folder=folder):
-                reading = seconds(lambda: ask(user, "review", "--docs", str(folder)))
-                return seconds(lambda: ask(user, "pulse", "--docs", str(folder))) / reading
+                reading = seconds(lambda: user.ok("review", "--docs", folder))
+                return seconds(lambda: user.ok("pulse", "--docs", folder)) / reading
 
             yield Row(f"First pulse of an adopted journal, {name}", pair(), None, "× reading it")
             ratios = []

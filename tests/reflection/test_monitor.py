@@ -143,6 +143,7 @@ def test_what_a_repository_lacks_earns_nothing(user):
     "variant",
     [
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: "\ufeff" + text.replace(" ", "\u00a0"),
         lambda text: text + "\n<!-- see template_v2 -->\n\n",
     ],
