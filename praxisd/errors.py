@@ -6,6 +6,8 @@ PraxisError
 └── StateError      the state folder or the database cannot be used
 """
 
+import errno
+
 
 class PraxisError(Exception):
     pass
@@ -21,3 +23,8 @@ class DocumentError(PraxisError):
 
 class StateError(PraxisError):
     pass
+
+
+def cause_of(error: OSError) -> str:
+    denied = error.errno in (errno.EROFS, errno.EPERM)
+    return f"{error.strerror or error}{'. In a sandbox, run this outside it' if denied else ''}"

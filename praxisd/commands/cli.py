@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import click
@@ -12,7 +11,7 @@ import click
 from praxisctl import VERSION
 from praxisd.commands.call import Call
 from praxisd.commands.declare import Command, Group, Shown
-from praxisd.errors import PraxisError
+from praxisd.errors import PraxisError, cause_of
 from praxisd.store.database import is_damage
 from praxisd.text import one_line
 
@@ -63,16 +62,13 @@ class _Root(Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        name = f"praxisd.commands.{_MODULES[cmd_name]}"
-        module = vars(import_module(name)) if find_spec(name) else {}
-        found: click.Command | None = module.get(f"{cmd_name}_") or module.get(cmd_name)
+        module = vars(import_module(f"praxisd.commands.{_MODULES[cmd_name]}"))
+        found: click.Command = module.get(f"{cmd_name}_") or module[cmd_name]
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in COMMANDS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
-            if not any(commands.values()):
-                continue
             with formatter.section(heading):
                 formatter.write_dl(
                     [(f"{name:<10}", c.get_short_help_str(66)) for name, c in commands.items() if c]
@@ -186,5 +182,5 @@ def run(argv: list[str], call: Call) -> int:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
+        return f"{error.filename}: {cause_of(error)}"
     return str(error)

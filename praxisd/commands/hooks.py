@@ -50,7 +50,13 @@ class Hook:
         )
         session = event.conversation_id or event.session_id or f"{host.name}:{directory}"
         self._listener = Listener(
-            host.name, session, directory, event.agent_id or "", event.transcript_path or ""
+            host.name,
+            session,
+            directory,
+            event.agent_id or "",
+            event.transcript_path or "",
+            event.hook_event_name,
+            event.source or "",
         )
         if any(wiring.event == event.hook_event_name for wiring in host.wiring):
             self._store.fired(host.name, event.hook_event_name, call.now.time)

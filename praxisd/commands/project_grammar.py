@@ -174,6 +174,7 @@ def _parser() -> _Parser:
         prog=_PROGRAM,
         description="A repository's tasks, decisions and verified notes. Every subcommand but "
         "`show` answers with one line of JSON, and exits 2 if that is an error.",
+        epilog=f"For example:  {_PROGRAM} enable;  {_PROGRAM} show",
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     parser.add_argument(_BRIEF[0], **_BRIEF[1])

@@ -69,7 +69,7 @@ def plan_hooks(call: Call, hosts: list[Host], registry: Registry, new: set[str])
         for root, journal in registry.journals.items()
     }
     present = {
-        root: [d for d in found if not d.refusal and (d.path in new or os.path.exists(d.path))]
+        root: [d for d in found if not d.escapes() and (d.path in new or os.path.exists(d.path))]
         for root, found in documents.items()
     }
     everything = [document for found in present.values() for document in found]

@@ -75,6 +75,8 @@ def track(
         if "role" not in table:
             table.update(_size_budget(path, role_limits.max_bytes))
         table["role"] = role
+        if path.is_symlink():
+            table["links_to"] = str(real(path))
         if limits:
             names = ("soft", "hard", "stale_days", "keep_days")
             table.update({key: n for key in names if (n := getattr(role_limits, key))})

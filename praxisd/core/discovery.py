@@ -35,24 +35,13 @@ def discover(
         path = _conventional(role, root, listings if role.name == "self" else listings[:2])
         if path in ignored or (path in listed and listed[path].role != role.name):
             continue
-        given = listed.pop(path, None)
-        refusal = ""
-        # Only the user's own settings may lead out of a repository.
-        if repository and not given and not _real(path).is_relative_to(repository):
-            refusal = (
-                "it links to a file outside this repository; to allow that, `praxisctl track` it"
-            )
-        given = given or DocumentSettings(path=str(path), role=role.name)
-        documents.append(_document(path, given, settings.limits(role.name), settings, refusal))
+        given = listed.pop(path, None) or DocumentSettings(path=str(path), role=role.name)
+        documents.append(_document(path, given, settings.limits(role.name), settings, repository))
     for path, given in listed.items():
         only_size = Limits(max_bytes=settings.limits(given.role).max_bytes)
-        documents.append(_document(path, given, only_size, settings))
+        documents.append(_document(path, given, only_size, settings, repository))
     order = list(ROLES)
     return sorted(documents, key=lambda document: order.index(document.role))
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _listing(folder: Path) -> list[Path]:
@@ -73,7 +62,7 @@ def _conventional(role: Role, root: Path, listings: list[list[Path]]) -> Path:
 
 
 def _document(
-    path: Path, given: DocumentSettings, limits: Limits, settings: Settings, refusal: str = ""
+    path: Path, given: DocumentSettings, limits: Limits, settings: Settings, repository: Path | None
 ) -> Document:
     closed_words = settings.closed_words if given.closed_words is None else given.closed_words
     return Document(
@@ -81,7 +70,8 @@ def _document(
         dialect=Dialect(given.role, given.layout, given.level, closed_words),
         limits=given.over(limits),
         auto_archive=given.auto_archive,
-        refusal=refusal,
+        repository=str(repository) if repository and path.is_relative_to(repository) else "",
+        links_to=given.links_to,
     )
 
 

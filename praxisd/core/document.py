@@ -35,7 +35,10 @@ class DocumentFile:
             return
         self._signature, self.unsaved = None, True
         try:
-            self._check_link()
+            if self.document.escapes():
+                raise DocumentError(
+                    "it links to a file outside this repository; `praxisctl track` allows that"
+                )
             data = load(self.document.path)
             self.take(data)
             self.modified_ns = 0 if data is None else _modified_ns(self.document.path)
@@ -53,10 +56,6 @@ class DocumentFile:
 
     def saved(self) -> Saved:
         return Saved(self.document.dialect, None if self.error else self._signature, self.reading)
-
-    def _check_link(self) -> None:
-        if self.document.refusal:
-            raise DocumentError(self.document.refusal)
 
 
 def _modified_ns(path: str) -> int:

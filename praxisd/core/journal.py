@@ -135,7 +135,7 @@ class Journal:
             file = self._files.get(document.path)
             if file is None or file.document != document:
                 earlier = file.saved() if file else saved.get(document.path)
-                file = DocumentFile(document, None if document.refusal else earlier)
+                file = DocumentFile(document, earlier)
             files[document.path] = file
         changed = files != self._files or last is None or last[0] is not settings
         self._files, self._discovered = files, (settings, folders)

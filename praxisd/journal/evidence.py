@@ -96,7 +96,8 @@ class Evidence:
             return False
         fences = (self._lines[b.first : b.first + 2] for b in node.body if b.kind == "code")
         samples = (title_of(fence[-1]) for fence in fences if fence[-1].startswith("##"))
-        return any(sample.tagged or sample.template or sample.dated for sample in samples)
+        bare = not self._has_prose(node)
+        return any(bare or sample.tagged or sample.template or sample.dated for sample in samples)
 
     def _are_tagged(self, items: list[Block]) -> bool:
         titles = (title_of(self._lines[item.first]) for item in items)

@@ -230,7 +230,9 @@ class Plan:
         if len(dated) * 2 > len(members):
             return members
         lead_in = [block for block in node.body if block.first < members[0].first][-1:]
-        introduced = any(self._lines[b.stop - 1].rstrip("* ").endswith(":") for b in lead_in)
+        introduced = any(
+            self._lines[b.stop - 1].rstrip("* ").endswith((":", "：")) for b in lead_in
+        )
         if not below or any(span.layout == members[0].layout for span in below):
             return [] if introduced else members
         # A file that began as a bare list, and went on with headings.

@@ -1,5 +1,6 @@
 """The stages of the pipeline, and what is expected of a document at each."""
 
+import os
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -119,8 +120,15 @@ class Document(Struct, frozen=True, kw_only=True):
     dialect: Dialect
     limits: Limits
     auto_archive: bool = False
-    refusal: str = ""  # why the file must not be opened
+    repository: str = ""  # that it is in; no link may lead out of it
+    links_to: str = ""  # the one place outside that the user has allowed
 
     @property
     def role(self) -> RoleName:
         return self.dialect.role
+
+    def escapes(self) -> bool:
+        if not self.repository:
+            return False
+        target = os.path.realpath(self.path)
+        return target != self.links_to and not target.startswith(os.path.join(self.repository, ""))

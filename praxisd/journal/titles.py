@@ -33,8 +33,8 @@ _TEMPLATE = re.compile(
 _MONTH = re.compile(r"\W*(?:20\d\d[-/年]\d\d?月?|[A-Z][a-z]{2,8} 20\d\d|20\d\d)\W*")
 _PLACEHOLDER = re.compile(
     r"|none|n a|tbd|todo|empty|nothing|(?:none|nothing|no \w+(?: \w+)?) (?:\w+ )?(?:yet|so far)\b.*"
-    r"|(?:currently )?none(?: currently| right now| at the moment| at present)?(?: open| active)?|no (?:open|active) \w+"
-    r"|(?:add|append) .{0,40}(?:here|below)\b.*|なし|暂无|无|없음"
+    r"|(?:currently )?none(?: currently| right now| at the moment| at present)?(?: open| active)?"
+    r"|no (?:open|active) \w+|(?:add|append) .{0,40}(?:here|below)\b.*|なし|暂无|无|없음"
 )
 
 

@@ -6,6 +6,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from praxisd.errors import cause_of
 from praxisd.project.errors import Code, ProjectError
 
 PRAXIS = ".praxis"
@@ -110,7 +111,7 @@ def failing_as(code: Code, what: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise ProjectError(code, f"{what}: {error.strerror}") from None
+        raise ProjectError(code, f"{what}: {cause_of(error)}") from None
 
 
 def _check_size(size: int) -> None:

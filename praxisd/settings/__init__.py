@@ -40,6 +40,7 @@ class DocumentSettings(LimitSettings, frozen=True, kw_only=True):
     level: Annotated[int, Meta(ge=1, le=6)] | None = None
     closed_words: tuple[str, ...] | None = None
     auto_archive: bool = False
+    links_to: str = ""
 
 
 class JournalSettings(Table, frozen=True):

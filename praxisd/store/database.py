@@ -81,7 +81,8 @@ class Database:
         if self.is_volatile():
             raise StateError(
                 f"nothing was changed, because {self.path.parent} cannot be written "
-                f"({self.unwritable}). Free some space, or run this outside the sandbox"
+                f"({self.unwritable}). In a sandbox, use the `praxisctl mcp` tools or run this "
+                "outside it; otherwise free some space"
             )
 
     def return_to_disk(self) -> None:
