@@ -1,5 +1,6 @@
 """Looking at everything: after an edit, and regularly for lost events, sleep and midnight."""
 
+import ctypes
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -111,6 +112,13 @@ class Sweeper:
             if thorough:
                 core.save_snapshots()
                 core.forget_unused()
+                _return_free_memory()
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what a large parse or a TLS context has freed, unless it is asked."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 @contextmanager
