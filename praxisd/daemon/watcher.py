@@ -80,7 +80,8 @@ class Watcher:
             except Exception as error:
                 details = failure(error)
                 log.warning("the watcher failed", **details)
-                self.error = str(details["error"])
+                # Once is nothing: a file name that is not UTF-8 is enough for that.
+                self.error = str(details["error"]) if failures else ""
                 await anyio.sleep(_RETRY_SECONDS[min(failures, len(_RETRY_SECONDS) - 1)])
                 failures += 1
 

@@ -5,6 +5,7 @@ import anyio
 import pytest
 
 from praxisd.daemon.watcher import Watcher, is_too_wide
+from tests.support.users import eventually
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,25 @@ from praxisd.daemon.watcher import Watcher, is_too_wide
 )
 def test_macos_does_not_subscribe_to_the_home_folder(folder, platform, wide):
     assert is_too_wide(folder, Path("/Users/me"), platform) is wide
+
+
+@pytest.mark.anyio
+async def test_a_watcher_that_keeps_failing_says_so_and_recovers(tmp_path, monkeypatch):
+    monkeypatch.setattr("praxisd.daemon.watcher._RETRY_SECONDS", (0.01,))
+    folder = tmp_path / "notes"
+    folder.mkdir()
+    watcher = Watcher(lambda: None, 0.05, lambda _: False)
+    watcher.aim([str(folder / "THOUGHTS.md")])
+    folder.rmdir()
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(watcher.run)
+        assert (
+            await anyio.to_thread.run_sync(eventually, lambda: watcher.error) == "FileNotFoundError"
+        )
+        folder.mkdir()
+        await anyio.to_thread.run_sync(eventually, lambda: not watcher.error)
+        watcher.stop()
+        tasks.cancel_scope.cancel()
 
 
 @pytest.mark.anyio
