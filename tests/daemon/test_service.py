@@ -8,13 +8,14 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from praxisd.service.launch_agent import LaunchAgent
 from tests.daemon.test_lifetime import install_copy, logged
-from tests.support.live import running
+from tests.support.live import Receiver, running
 from tests.support.users import BIN, REPOSITORY, RealUser, eventually, is_alive
 
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
@@ -22,7 +23,7 @@ needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="
 # The manager wants a cgroup of its own, and a machine that looks as if systemd had booted it.
 _MANAGER = """
 echo $$ > "$0/cgroup.procs"
-exec unshare --mount --cgroup --net sh -ec '
+exec unshare --mount --cgroup sh -ec '
     mount -t tmpfs tmpfs /run; mkdir -p /run/systemd/system
     mount -t cgroup2 cgroup2 /sys/fs/cgroup
     exec /lib/systemd/systemd --user'
@@ -117,6 +118,15 @@ def test_the_service_takes_over_survives_a_kill_and_starts_at_login(login):
     assert not login.json("service", "status")["installed"]
     assert not list(login.home.glob(".config/**/praxisd.s*"))
     assert login.daemon()
+
+
+def test_the_hardened_service_can_still_edit_and_notify(login):
+    login.ok("init", "--no-hooks")
+    login.ok("service", "install")
+    with closing(Receiver().up()) as receiver:
+        login.ok("notify", "add", receiver.url.replace("127.0.0.1", "localhost"), "--kind", "n8n")
+        login.ok("nudge", "Cold caches", "--when", "now")
+        assert eventually(lambda: receiver.bodies)[0]["intent"]["topic"] == "Cold caches"
 
 
 def test_only_the_service_starts_a_daemon(login):
