@@ -83,6 +83,8 @@ def advise(
             len(matched),
         )
 
+    if not occupancy.arrivals:
+        return answer("unsure", "too little history: it has held no entry yet")
     if len(counts) < FEWEST_SAMPLES:
         reason = f"too little history: {len(counts)} of the {FEWEST_SAMPLES} sessions needed"
         return answer("unsure", reason)

@@ -41,8 +41,8 @@ class Passage(NamedTuple):
 
 def passage_of(text: str) -> Passage:
     """The first line is taken as a title if more lines follow."""
-    text = "\n".join(text[: 2 * MAX_CHARACTERS].splitlines())[:MAX_CHARACTERS]
-    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text)).strip()
+    text = "\n".join(text[: 2 * MAX_CHARACTERS].splitlines())
+    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text)[:MAX_CHARACTERS]).strip()
     text = _COUNTERS.sub(" ", dates.without(text))
     title, _, body = text.partition("\n") if text.startswith(("#", "**")) else ("", "", text)
     body = _FORM.sub(" ", body)

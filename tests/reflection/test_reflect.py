@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
 from praxisd.clock import Now
 from praxisd.core import scoring, signals
 from tests.support.journals import Writer
+from tests.support.live import streaming
 from tests.support.reflections import LOOPED, VARIED, document, write_one_by_one
 from tests.support.users import thoughts
 
@@ -53,6 +56,17 @@ def test_each_change_of_level_is_a_new_alert(writer):
         write_one_by_one(writer, [entry])
         seen.append([alert.key.rpartition(":")[2] for alert in alerts(writer)])
     assert seen == [[], [], [], ["WATCH"], ["CONCERN"], ["HEALTHY"], ["HEALTHY"]]
+
+
+def test_the_owner_sees_the_level_change_and_change_back(real):
+    real.ok("init", "--no-hooks")
+    real.daemon()
+    with streaming(real, "watch", "--format", "json") as next_line:
+        for entries, words in ((VARIED + [LOOPED] * 4, "Still waiting"), (VARIED, "HEALTHY again")):
+            real.write("REFLECTIONS.md", document(entries))
+            while (event := json.loads(next_line()))["type"] != "reflection":
+                pass
+            assert words in event["message"]
 
 
 def test_deleting_the_repeats_deals_with_the_finding(writer):

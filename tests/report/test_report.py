@@ -67,13 +67,14 @@ def report(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         # Nothing resolves, so not even the browser's own services reach a network.
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+        env = {"HOME": str(tmp_path_factory.mktemp("browser")), "PATH": "/usr/bin:/bin"}
+        yield playwright.chromium.launch(executable_path=chromium, args=offline, env=env)
 
 
 @pytest.mark.parametrize(
