@@ -62,7 +62,8 @@ def add(call: Call, url: str, kind: WebhookKind, secret: str, header: str, as_js
     if as_json:
         call.say_json(_identified(receiver))
         return
-    call.say(f"Added {receiver.title}. Try it with `praxisctl notify test {receiver.id}`.")
+    verb = "Changed" if same else "Added"
+    call.say(f"{verb} {receiver.title}. Try it with `praxisctl notify test {receiver.id}`.")
     if not is_running(call.core.places):
         call.say("Events are sent while the daemon runs: `praxisctl start`, or `service install`.")
 
