@@ -10,10 +10,12 @@ from praxisd.commands.call import Call
 from praxisd.commands.declare import command, docs_option, format_option
 from praxisd.commands.picking import entry_argument, journals, name, pick, place, role_type
 from praxisd.commands.scan import describe, why_stale
+from praxisd.core import losses
 from praxisd.core.search import Hit, catalogue_of, state_of
 from praxisd.core.state import Item
 from praxisd.errors import PraxisError
 from praxisd.journal.ledger import Record, Version
+from praxisd.journal.roles import ROLES
 from praxisd.text import counted, lines_of, one_line
 
 _LATEST = 30
@@ -46,16 +48,16 @@ def list_(
     """List entries, with their ids and ages. The log is listed only with --role log."""
     state, now = call.journal(docs), call.now
 
+    counted_roles = {found.document.role for found in state.present} - {"log"}
+    shown_roles = roles or (counted_roles and set(ROLES) - {"log"}) or set(ROLES)
+
     def fits(record: Record, its_state: str) -> bool:
-        return (record.role in roles if roles else record.role != "log") and wanted in (
-            its_state,
-            "all",
-        )
+        return record.role in shown_roles and wanted in (its_state, "all")
 
     items = [i for i in (state.stale(now) if stale else state.items()) if fits(i.record, i.state)]
-    gone = [
-        r for r in state.gone if not stale and r.fate in ("lost", "archived") and fits(r, r.fate)
-    ]
+    archived = (record for record in state.gone if record.fate == "archived")
+    absent = () if stale else (*losses.lost(call.core, state, now), *archived)
+    gone = [record for record in absent if record.fate and fits(record, record.fate)]
     if as_json:
         call.say_json([*(describe(item, now) for item in items), *map(describe_gone, gone)])
     elif items or gone:

@@ -25,8 +25,10 @@ def lost(call: Call, docs: str | None, as_json: bool) -> None:
         call.say_json(list(map(describe_gone, records)))
     elif records:
         for record in records:
-            day = call.now.day_at(record.gone or 0)
-            call.say(f"{name(call, record)}  (from {call.shown(record.path)}, {day})")
+            how = (
+                f"gone since {call.now.day_at(record.gone)} from" if record.gone else "cut short in"
+            )
+            call.say(f"{name(call, record)}  ({how} {call.shown(record.path)})")
         call.say("", "`praxisctl restore ID` or `--all` puts back; `praxisctl dismiss` lets go.")
     else:
         call.say("Nothing is lost.")

@@ -12,6 +12,7 @@ from praxisd.commands.picking import (
     desk_for,
     entry_argument,
     is_live,
+    journals,
     name,
     pick,
     place,
@@ -53,7 +54,9 @@ def add(
 
     ROLE is curiosity, learning, thoughts, reflections, praxis, self or log.
     """
-    state = call.journal(docs)
+    states = journals(call, docs)
+    having = (s for s in states if any(found.document.role == role for found in s.present))
+    state = states[0] if file else next(having, states[0])
     claim(call, state.root)
     draft = Draft(_typed(title), _text(call, body))
     similar = [] if role == "log" else catalogue_of(call.core, state.root).near(state, draft)

@@ -30,7 +30,7 @@ def is_live(record: Record) -> bool:
 
 
 def is_gone(record: Record) -> bool:
-    return bool(record.gone)
+    return bool(record.gone or record.cut_from)
 
 
 def journals(call: Call, docs: str | None) -> list[JournalState]:

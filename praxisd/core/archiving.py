@@ -16,6 +16,9 @@ from praxisd.journal.roles import ROLES, Dialect
 from praxisd.journal.source import digest
 from praxisd.store.operations import ArchiveFile, ArchiveRun, Step
 
+# After an undo, a document is not archived automatically for this long.
+_UNDO_HOLDS_SECONDS = 30 * 24 * 3600
+
 
 class Move(NamedTuple):
     source: DocumentState
@@ -34,6 +37,9 @@ def plan(state: JournalState, now: Now, warned: Collection[str] | None = None) -
     for source in state.present:
         document = source.document
         if not ROLES[document.role].archive or (warned is not None and not document.auto_archive):
+            continue
+        overruled = any(now.time - (r.undone or 0) < _UNDO_HOLDS_SECONDS for r in source.records)
+        if warned is not None and overruled:
             continue
         if source.doubt:
             refused.append(source)

@@ -104,6 +104,13 @@ class _Voice:
                 f"See praxisctl scan{self._docs}"
             )
             yield Finding(Rank.NOTICE, f"unsure:{path}:{state.doubt}", text, once=True)
+        if state.records and state.records[-1].born_closed:
+            _, entry, record = state.items[-1]
+            text = (
+                f"{quoted(record.title)} ({self._path(path)}:{entry.first + 1}) was added under "
+                f"{quoted(record.section)}, so it counts as closed. If it is live, move it up"
+            )
+            yield Finding(Rank.QUALITY, f"misplaced:{path}:{record.id}", text, once=True)
         if state.document.limits.stale_days:
             for _, entry, record in state.items:
                 written = entry.facts.unclear_date

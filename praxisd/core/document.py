@@ -1,7 +1,5 @@
 """Keeps the reading of one file current."""
 
-import os
-
 from praxisd.errors import DocumentError
 from praxisd.files import Signature, signature
 from praxisd.journal.reading import NO_FILE, Reader, Reading
@@ -18,7 +16,6 @@ class DocumentFile:
         self.reading: Reading = saved.reading if saved else NO_FILE
         self.data: bytes | None = None  # None while the reading is from a snapshot
         self.error = ""
-        self.modified_ns = 0
         self.settled = True  # false if it was read within an instant of being written
         self.unsaved = False
         self._signature: Signature | None = saved.signature if saved else None
@@ -39,9 +36,7 @@ class DocumentFile:
                 raise DocumentError(
                     "it links to a file outside this repository; `praxisctl track` allows that"
                 )
-            data = load(self.document.path)
-            self.take(data)
-            self.modified_ns = 0 if data is None else _modified_ns(self.document.path)
+            self.take(load(self.document.path))
         except DocumentError as error:
             self.reading, self.data, self.error = NO_FILE, b"", str(error)
         self._signature, self.settled = found, found is not None
@@ -56,10 +51,3 @@ class DocumentFile:
 
     def saved(self) -> Saved:
         return Saved(self.document.dialect, None if self.error else self._signature, self.reading)
-
-
-def _modified_ns(path: str) -> int:
-    try:
-        return os.stat(path).st_mtime_ns
-    except OSError:
-        return 0

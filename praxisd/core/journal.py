@@ -13,12 +13,12 @@ from praxisd.clock import Now
 from praxisd.core.discovery import discover, folders_of
 from praxisd.core.document import DocumentFile
 from praxisd.core.state import DocumentState, JournalState
-from praxisd.errors import PraxisError
+from praxisd.errors import DocumentError, PraxisError
 from praxisd.files import Signature, locked, signature
-from praxisd.journal.checkout import put_by_git
-from praxisd.journal.ledger import Intent, Ledger, Record, Update
+from praxisd.journal.checkout import Checkout
+from praxisd.journal.ledger import Intent, Ledger, Record, Sight, Update
 from praxisd.journal.reading import NO_FILE, Reading
-from praxisd.journal.reconcile import Sight, reconcile
+from praxisd.journal.reconcile import reconcile
 from praxisd.journal.roles import Dialect, Document, Limits
 from praxisd.places import Places
 from praxisd.settings import JournalSettings, Settings
@@ -168,22 +168,35 @@ class Journal:
         if any(map(self._may_be_mid_save, files)):
             time.sleep(_SAVE_SECONDS)
             files = self._changed_files()
-        if files:
-            self._commit([*map(self._sight, files), *self._renamed()], Intent(), now)
+        if not files:
+            return
+        checkouts = {file: self._checkout(file.document.path) for file in files}
+        sights = [self._sight(file, checkout) for file, checkout in checkouts.items()]
+        # git and then a writer may both have been at a file since we last looked.
+        for (file, checkout), sight in zip(checkouts.items(), sights, strict=True):
+            if not sight.by_git and (data := checkout.version_put_meanwhile()):
+                with suppress(UnicodeDecodeError, DocumentError):
+                    between = sight._replace(reading=file.reader.read(data), data=data, by_git=True)
+                    self._commit([between], Intent(), now)
+        self._commit([*sights, *self._renamed()], Intent(), now)
+
+    def _checkout(self, path: str) -> Checkout:
+        sheet = self.ledger.sheets.get(path)
+        return Checkout(path, sheet.reflog_size if sheet else None)
 
     def _may_be_mid_save(self, file: DocumentFile) -> bool:
         sheet = self.ledger.sheets.get(file.document.path)
         shrank = sheet is not None and len(file.reading.entries) < len(sheet.ids)
         return shrank and not (file.settled and file.reading.digest)
 
-    def _sight(self, file: DocumentFile) -> Sight:
-        path, data = file.document.path, file.data or b""
-        sheet, by_git = self.ledger.sheets.get(path), False
+    def _sight(self, file: DocumentFile, checkout: Checkout) -> Sight:
+        data = file.data or b""
+        sheet, by_git = self.ledger.sheets.get(file.document.path), False
         if sheet and sheet.digest != file.reading.digest:
             found = data if file.reading.digest else None
             returned = bool(found) and file.reading.digest in sheet.shelved  # as by `stash pop`
-            by_git = returned or put_by_git(path, found, sheet.modified_ns)
-        return Sight(file.document, file.reading, data, file.modified_ns, by_git)
+            by_git = returned or checkout.put_there(found)
+        return Sight(file.document, file.reading, data, checkout.reflog_size, by_git)
 
     def _record(self, now: Now, operation: Operation) -> float:
         """Record what we wrote, not what is on the disk: another writer may be ahead already."""
@@ -192,7 +205,8 @@ class Journal:
             if file := self._files.get(step.path):
                 file.take(step.new)
                 if self._is_news(file):
-                    sights.append(Sight(file.document, file.reading, step.new, time.time_ns()))
+                    reflog_size = Checkout(step.path, None).reflog_size
+                    sights.append(Sight(file.document, file.reading, step.new, reflog_size))
         if sights:
             self._commit(sights, operation.intent, now, required=True)
         return now.time

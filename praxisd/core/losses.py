@@ -7,13 +7,13 @@ from praxisd.clock import Now
 from praxisd.core import archives
 from praxisd.core.core import Core
 from praxisd.core.state import JournalState
-from praxisd.journal.fates import Haystack
+from praxisd.journal.departures import Haystack
 from praxisd.journal.ledger import Record
 
 
 def lost(core: Core, state: JournalState, now: Now) -> list[Record]:
     """Not those that were moved into an archive by hand, before or after they vanished."""
-    vanished = state.for_today("vanished", now, lambda: _vanished(state))
+    vanished = state.for_today("vanished", now, lambda: _candidates(state))
     if not vanished:
         return vanished
     paths = [*archives.files_of(state.root), *_archives_beside(vanished)]
@@ -21,7 +21,11 @@ def lost(core: Core, state: JournalState, now: Now) -> list[Record]:
     def unarchived() -> list[Record]:
         store = core.journal(state.root).store
         archived = Haystack(archives.read_if_possible(state.root, path) for path in paths)
-        return [record for record in vanished if not archived.holds(store.text(record.digest))]
+        return [
+            record
+            for record in vanished
+            if not (record.gone and archived.holds(store.text(record.digest)))
+        ]
 
     return (
         state.for_today(("lost", archives.signatures(paths)), now, unarchived)
@@ -30,9 +34,10 @@ def lost(core: Core, state: JournalState, now: Now) -> list[Record]:
     )
 
 
-def _vanished(state: JournalState) -> list[Record]:
+def _candidates(state: JournalState) -> list[Record]:
     tracked = {document.document.path for document in state.documents}
-    return [record for record in state.gone if record.fate == "lost" and record.path in tracked]
+    present = (record for document in state.documents for record in document.records)
+    return [r for r in (*state.gone, *present) if r.is_loss and r.path in tracked]
 
 
 def _archives_beside(records: list[Record]) -> list[str]:

@@ -22,6 +22,29 @@ _ANY_ENTRY = read(b"- an entry", Dialect("praxis")).entries[0]
 
 def restore(desk: Desk, ids: list[str], undoing: tuple[int, ArchiveRun] | None = None) -> None:
     records = [desk.record(entry_id) for entry_id in dict.fromkeys(ids)]
+    cut = [record for record in records if record.cut_from and not record.gone]
+    if cut:
+        _make_whole(desk, cut)
+    if gone := [record for record in records if record.gone or not record.cut_from]:
+        _bring_back(desk, gone, undoing)
+
+
+def _make_whole(desk: Desk, records: list[Record]) -> None:
+    steps, meant = [], defaultdict(list)
+    for path in {record.path for record in records}:
+        whole = {desk.item(r.id).entry.start: r for r in records if r.path == path}
+        page = page_of(desk.journal.content(path), desk.document(path).reading)
+        pieces = []
+        for piece in page.pieces:
+            if record := piece.entry and whole.get(piece.entry.start):
+                piece = piece._replace(text=desk.journal.store.text(record.cut_from))
+                meant[record.cut_from].append(record.id)
+            pieces.append(piece)
+        steps.append(desk.step(path, page.having(pieces).encoded()))
+    desk.perform(steps, Intent(dict(meant)))
+
+
+def _bring_back(desk: Desk, records: list[Record], undoing: tuple[int, ArchiveRun] | None) -> None:
     frames: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
     # The latest loss first, since each frame shows the document as the one before had left it.
     for record in sorted(records, key=lambda record: -(record.gone or 0)):
@@ -46,8 +69,10 @@ def restore(desk: Desk, ids: list[str], undoing: tuple[int, ArchiveRun] | None =
     steps += _out_of_archives(desk, records, undoing[1] if undoing else None)
     desk.perform(steps, Intent(dict(meant)), undoes=undoing[0] if undoing else None)
     # Text that is back but no longer reads as an entry of its own is not lost either.
-    still = [record for record in map(desk.record, ids) if record.gone]
-    if present := [r for r in still if _text(desk, r) in desk.journal.content(r.path)]:
+    still = [record for record in (desk.record(r.id) for r in records) if record.gone]
+    if present := [
+        r for r in still if _text(desk, r) in desk.journal.content(r.path) or r.is_loose_text
+    ]:
         desk.amend(*(replace(record, fate="absorbed", archive="") for record in present))
 
 
@@ -58,15 +83,17 @@ def undo_archive(desk: Desk) -> list[str]:
         ids = [key for file in run.files for key in file.ids if key in records]
         if ids := [key for key in ids if records[key].fate == "archived"]:
             restore(desk, ids, (number, run))
+            desk.amend(*(replace(record, undone=desk.now.time) for record in map(desk.record, ids)))
             return ids
     raise PraxisError("there is no archive run to undo")
 
 
 def dismiss(desk: Desk, ids: list[str]) -> None:
     records = list(map(desk.record, ids))
-    if present := next((record for record in records if not record.gone), None):
+    if present := next((record for record in records if not (record.gone or record.is_loss)), None):
         raise PraxisError(f"{quoted(present.title)} is not lost")
-    desk.amend(*(replace(record, fate="dismissed") for record in records if record.fate == "lost"))
+    losses = (record for record in records if record.is_loss)
+    desk.amend(*(replace(r, fate="dismissed" if r.gone else None, cut_from="") for r in losses))
 
 
 def erase(desk: Desk, entry_id: str, *, keep_current: bool) -> None:

@@ -162,5 +162,7 @@ def catalogue_of(core: Core, root: Path) -> Catalogue:
 
 
 def state_of(record: Record) -> str:
-    """In a word, for an entry that is in no document."""
+    """In a word, for an entry that is in no document, or not whole."""
+    if not record.gone:
+        return "cut"
     return record.fate if record.fate in ("lost", "archived") else "removed"

@@ -1,5 +1,6 @@
 """What praxisd does for a journal by itself, and what it says about losses and archiving."""
 
+import os
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -22,9 +23,9 @@ _RECENT_SECONDS = 24 * 3600
 
 
 def brief(core: Core, state: JournalState, now: Now, docs: str) -> Briefing:
-    if not state.gone:
-        return _NOTHING
     records = lost(core, state, now)
+    if not (records or state.gone):
+        return _NOTHING
     runs = core.journal(state.root).operations.runs(untold=True)
 
     def compose() -> Briefing:
@@ -35,7 +36,9 @@ def brief(core: Core, state: JournalState, now: Now, docs: str) -> Briefing:
                 f"⚠ LOST: {_loss(core, group)}. Put back: praxisctl restore {which}. "
                 f"If it was meant: praxisctl dismiss {which}"
             )
-            findings.append(Finding(Rank.LOSS, f"lost:{group[0].frame}", text))
+            if not os.path.exists(group[0].path):
+                text += f". If the file was renamed: praxisctl track FILE --as {group[0].role}"
+            findings.append(Finding(Rank.LOSS, _key(group[0]), text))
         for number, run in runs:
             text = (
                 f"Archived between sessions: {_run(core, state, run)}. "
@@ -48,11 +51,9 @@ def brief(core: Core, state: JournalState, now: Now, docs: str) -> Briefing:
 
 
 def alerts(core: Core, state: JournalState, now: Now) -> list[Alert]:
-    if not state.gone:
-        return []
     root = str(state.root)
     losses = [
-        Alert("lost", f"lost:{group[0].frame}", f"{_loss(core, group)}. See praxisctl lost", root)
+        Alert("lost", _key(group[0]), f"{_loss(core, group)}. See praxisctl lost", root)
         for group in _by_write(lost(core, state, now))
     ]
     runs = core.journal(state.root).operations.runs(since=now.time - _RECENT_SECONDS)
@@ -115,10 +116,14 @@ def _archive(core: Core, state: JournalState, ended: Session, now: Now) -> None:
             archiving.carry_out(desk, moves, automatic=True)
 
 
+def _key(record: Record) -> str:
+    return f"lost:{record.frame}" if record.gone else f"lost:{record.path}:cut"
+
+
 def _by_write(records: list[Record]) -> list[list[Record]]:
     groups = defaultdict(list)
     for record in records:
-        groups[record.frame].append(record)
+        groups[_key(record)].append(record)
     return list(groups.values())
 
 
@@ -131,7 +136,10 @@ def _titles(titles: list[str]) -> str:
 def _loss(core: Core, records: list[Record]) -> str:
     where = inert(core.places.abbreviate(records[0].path), 300)
     titles = _titles([record.title for record in records])
-    return f"{counted(len(records), 'entry', 'entries')} vanished from {where} ({titles})"
+    if records[0].is_loose_text:
+        return f"the text of {where} vanished"
+    what = "vanished from" if records[0].gone else "cut short in"
+    return f"{counted(len(records), 'entry', 'entries')} {what} {where} ({titles})"
 
 
 def _run(core: Core, state: JournalState, run: ArchiveRun) -> str:

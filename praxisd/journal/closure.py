@@ -23,7 +23,10 @@ def _markers(closed_words: frozenset[str]) -> tuple[re.Pattern[str], re.Pattern[
 
 def by_status(value: str, closed_words: frozenset[str]) -> str:
     """The closed word that a status field gives, if any."""
-    said = words.phrase(value[:80])
+    value = re.sub("~~[^~]*~~", "", value[:80]).strip()
+    # In "open → resolved" the last state counts, but "resolved → see D4" has only one.
+    steps = [words.phrase(step) for step in re.split("→|->", value)]
+    said = steps[-1] if steps[-1] in closed_words | words.LIVE | {"reopened"} else steps[0]
     word = max((w for w in closed_words if f"{said} ".startswith(f"{w} ")), key=len, default="")
     if word or not _CHECK_MARKS.intersection(value[:3]):
         return word

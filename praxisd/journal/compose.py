@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from praxisd.journal import dates, words
-from praxisd.journal.facts import NEW_BLOCK, cells_of
+from praxisd.journal.facts import NEW_BLOCK, UNDERLINE, cells_of
 from praxisd.journal.fields import fields_of, label_of
 from praxisd.journal.roles import Layout
 from praxisd.journal.titles import plain
@@ -38,12 +38,14 @@ def take_apart(text: str, form: Form) -> Draft:
     if form.layout == "table":
         cells = list(zip(cells_of(form.header), cells_of(first), strict=False))
         main = _title_column(form.header, first)
-        others = (f"**{plain(name)}**: {cell}" for n, (name, cell) in enumerate(cells) if n != main)
+        named = [(plain(name), cell) for n, (name, cell) in enumerate(cells) if n != main and cell]
+        others = (f"**{name}**: {cell}" for name, cell in named if words.phrase(name))
         return Draft(cells[main][1], "\n".join(others))
     marker = (_HEADING if form.layout == "headings" else _ITEM).match(first)
     title = first[marker.end() :] if marker and form.layout in ("headings", "list") else first
     if form.layout == "headings":
-        return Draft(title, body.strip("\n"))
+        underline, _, rest = body.partition("\n")
+        return Draft(title, (rest if UNDERLINE.fullmatch(underline) else body).strip("\n"))
     lines = body.split("\n")
     wrapped = next((n for n, line in enumerate(lines) if NEW_BLOCK.match(line)), len(lines))
     title = " ".join([title, *map(str.strip, lines[:wrapped])])
@@ -61,12 +63,16 @@ def write(draft: Draft, form: Form, today: date, number: int) -> str:
     if form.layout == "headings":
         fields = _fields_like(form, f"{title}\n{body}", today)
         gap = "\n" if fields and body and not label_of(body) else ""
-        return f"{'#' * form.level} {title}\n{fields}{gap}{below(body, form.level)}"
+        heading = f"{'#' * form.level} {title}"
+        if lead and not _HEADING.match(lead):
+            heading = f"{title}\n{'=-'[form.level - 1] * max(3, len(title))}"
+        return f"{heading}\n{fields}{gap}{below(body, form.level)}"
     if form.layout == "list":
         indent, bullet, _, mark, box = item.groups() if item else ("", "-", "", "", "")
         marker = f"{indent}{bullet or f'{number}{mark}'} "
         opening = f"{marker}{'[ ] ' if box else ''}{title}\n"
-        return opening + textwrap.indent(below(body, 6), " " * len(marker))
+        gap = "" if NEW_BLOCK.match(body) else "\n"
+        return opening + gap + textwrap.indent(below(body, 6), " " * len(marker))
     if form.layout == "lines":
         return f"{title} — {_flat(body)}" if body else title
     return f"**{title}**\n{below(body, 6)}" if lead.startswith("**") else f"{title}\n{body}"
@@ -82,10 +88,10 @@ def with_note(text: str, note: str, form: Form, today: date) -> str:
         return _row_of(cells)
     if form.layout == "list" and (item := _ITEM.match(lines[0])):
         indent = " " * (item.start(5) if item[5] else item.end())
-        nested = textwrap.indent(below(note, 6), "  ").lstrip()
-        return "\n".join([*lines, textwrap.indent(f"- {today}: {nested}", indent)])
+        nested = _after_label(below(note, 6)).replace("\n", "\n  ")
+        return "\n".join([*lines, textwrap.indent(f"- {today}:{nested}", indent)])
     if form.layout == "headings":
-        return "\n".join([*lines, "", f"{today}: {below(note, form.level)}"])
+        return "\n".join([*lines, "", f"{today}:{_after_label(below(note, form.level))}"])
     return "\n".join([*lines, f"  Note of {today}: {_flat(note)}"])
 
 
@@ -109,7 +115,8 @@ def closings(text: str, word: str, form: Form) -> list[str]:
     if (item := _ITEM.match(first)) and item[5]:
         found.append(text.replace("[ ]", "[x]", 1))
     if form.layout == "headings":
-        found.append(f"{first}\n**Status**: {word}{newline}{body}")
+        at = 2 if UNDERLINE.fullmatch(body.partition("\n")[0]) else 1
+        found.append("\n".join([*lines[:at], f"**Status**: {word}", *lines[at:]]))
     return [*found, f"{first.rstrip()} [{word}]{newline}{body}"]
 
 
@@ -172,6 +179,10 @@ def _touched(line: str, today: date) -> str:
     return f"{line[: found[0]]}{today}{line[found[1] :]}" if found else line
 
 
+def _after_label(text: str) -> str:
+    return f"\n{text}" if NEW_BLOCK.match(text) or text.startswith("#") else f" {text}"
+
+
 def _flat(text: str) -> str:
     return " ".join(text.split())
 
@@ -197,10 +208,17 @@ def _title_column(header: str, row: str) -> int:
     return next((n for n in free if len(words.tokens(cells[n])) > 2), free[0] if free else 0)
 
 
+def _next_serial(cell: str) -> str:
+    serial = re.fullmatch(r"(\D*)(\d{1,9})(\D*)", cell)
+    return f"{serial[1]}{int(serial[2]) + 1:0{len(serial[2])}}{serial[3]}" if serial else ""
+
+
 def _row(title: str, body: str, form: Form, today: date) -> str:
     kinds = _column_kinds(form.header)
     cells = [{"date": str(today), "status": "open"}.get(kind, "") for kind in kinds]
     main = _title_column(form.header, form.sample or form.header)
+    if "id" in kinds[: len(sample := cells_of(form.sample))]:
+        cells[kinds.index("id")] = _next_serial(sample[kinds.index("id")])
     cells[main] = _cell(title)
     rest = next((n for n in range(main + 1, len(kinds)) if not kinds[n]), main)
     cells[rest] = " — ".join(filter(None, (cells[rest], _cell(body))))

@@ -38,6 +38,8 @@ _DATE = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _MONTH_BEFORE = re.compile(rf"\b({_MONTH})\.? $", re.IGNORECASE)
+_NAME_BEFORE = re.compile(r"(?<=[a-zA-Z0-9][-_/.=@])|(?<=[a-zA-Z/`])")
+_NAME_AFTER = re.compile(r"[-_.][a-zA-Z]|/")
 _YEARLESS = re.compile(
     rf"\d\d?[/.]\d\d?(?:[/.]\d\d)?\b|(?:{_MONTH})\.? \d\d?\b|\d\d?{_ORDINAL} (?:{_MONTH})\b",
     re.IGNORECASE,
@@ -78,6 +80,15 @@ def find(text: str) -> Iterator[tuple[int, int, Stamp | None]]:
 
 def first(text: str) -> Stamp | None:
     return next((stamp for _, _, stamp in find(text) if stamp), None)
+
+
+def in_prose(text: str) -> list[Stamp]:
+    """The dates that are not part of a path, a version or another name."""
+    return [
+        stamp
+        for start, end, stamp in find(text)
+        if stamp and not (_NAME_BEFORE.match(text, start) or _NAME_AFTER.match(text, end))
+    ]
 
 
 def unclear(value: str) -> str:

@@ -167,7 +167,7 @@ class Editor:
 
 
 def _is_within(entry: Entry, section: Section) -> bool:
-    return section.first <= entry.first < section.stop
+    return entry.section == section or section.first <= entry.first < section.stop
 
 
 def _beside(page: Page, model: Entry, text: bytes, *, before: bool) -> Page:

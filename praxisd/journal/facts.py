@@ -24,6 +24,7 @@ class Facts(Struct, frozen=True, gc=False, array_like=True):
 
 
 _HIDDEN = re.compile(r"^ *(`{3,}|~{3,}).*?(?:^ *\1|\Z)|<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
+UNDERLINE = re.compile(r" {0,3}(?:-{2,}|={2,}) *")
 _ORDINAL = re.compile(r"\A[\s#*]*\d{1,9}[.)]\s")
 _DATE_LABEL = re.compile(rf"\b(?:{'|'.join(words.DATE_LABELS)})[*_ ]*[:：]")
 _INSUBSTANTIAL = re.compile(r"[\W_]+")
@@ -38,12 +39,13 @@ def analyse(text: str, header: str, role: RoleName, closed_words: frozenset[str]
     """`header` is the first line of the table, if the entry is a row."""
     first_line, _, body = text.partition("\n")
     lines = _HIDDEN.sub("", body).split("\n")
+    underlined = not header and UNDERLINE.fullmatch(lines[0])
     lead = first_line
     if header:
         fields = dict(zip(map(words.phrase, cells_of(header)), cells_of(text), strict=False))
         title = _row_title(fields, text)
     else:
-        if not first_line.lstrip().startswith("#"):
+        if not (underlined or first_line.lstrip().startswith("#")):
             wrapped = next((n for n, line in enumerate(lines) if NEW_BLOCK.match(line)), None)
             lead = " ".join([first_line, *map(str.strip, lines[:wrapped])])
         fields = _fields([first_line, *lines])
@@ -52,7 +54,7 @@ def analyse(text: str, header: str, role: RoleName, closed_words: frozenset[str]
     def field(labels: frozenset[str]) -> str:
         return next((value for label, value in fields.items() if label in labels), "")
 
-    stamps = [stamp for _, _, stamp in dates.find("\n".join([first_line, *lines])) if stamp]
+    stamps = [*filter(None, [dates.first(first_line)]), *dates.in_prose("\n".join(lines))]
     touched, started = field(words.TOUCHED_LABELS), field(words.STARTED_LABELS)
     status = field(words.STATUS_LABELS)
     in_title = dates.first(first_line)

@@ -257,9 +257,22 @@ class Plan:
             )
         elif not self.spans and any(b.kind in ("bullet", "numbered") for b in root.body):
             self.doubt = "its list has no item that reads as an entry"
+        elif not self.spans and (wrapped := next(filter(self._hides_entries, blocks), None)):
+            self.doubt = (
+                f"from line {wrapped.first + 1}, it is one code fence or has \\n for line ends"
+            )
+        quotes = (block for block in blocks if block.kind == "quote")
+        if marker := next((q for q in quotes if self._lines[q.first].startswith(">>>>>>> ")), None):
+            self.doubt = f"it has a merge conflict that ends at line {marker.first + 1}"
         if blocks and self._swallows_entries(blocks[-1]):
             what = "code fence" if blocks[-1].kind == "code" else "comment"
             self.doubt = f"the {what} at line {blocks[-1].first + 1} is never closed"
+
+    def _hides_entries(self, block: Block) -> bool:
+        """Whether the whole document is in one fence, or on one line."""
+        lines = self._lines[block.first : block.stop]
+        whole = block.kind == "code" and block.first < 3
+        return (whole and any(line.startswith(("#", "- ")) for line in lines)) or "\\n#" in lines[0]
 
     def _swallows_entries(self, block: Block) -> bool:
         first, *rest = self._lines[block.first : block.stop]

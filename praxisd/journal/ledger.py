@@ -1,12 +1,13 @@
 """What is known about a journal that its files do not say."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
 from praxisd.clock import Stamp
 from praxisd.journal.age import Age
-from praxisd.journal.roles import RoleName
+from praxisd.journal.reading import Reading
+from praxisd.journal.roles import Document, RoleName
 
 Change: TypeAlias = Literal[
     "seen", "added", "edited", "developed", "closed", "reopened", "moved", "promoted",
@@ -31,7 +32,9 @@ class Record(Struct, frozen=True, gc=False, kw_only=True):
     closed: str
     age: Age
     born: float
-    seen_added: bool = False
+    born_closed: bool = False  # it was written straight into a closed section
+    cut_from: str = ""  # the digest of its whole text, if a write has cut it short
+    undone: float | None = None  # when its archiving was taken back
     pinned: bool = False
     snoozed_until: Stamp | None = None
     gone: float | None = None
@@ -40,6 +43,15 @@ class Record(Struct, frozen=True, gc=False, kw_only=True):
     archive: str = ""  # the file that it was archived to
     # Undoing the last change gives the earlier age back.
     earlier: tuple[str, Age] | None = None
+
+    @property
+    def is_loose_text(self) -> bool:
+        """Whether it stands for a document's text outside any entry, which was lost."""
+        return not self.substance
+
+    @property
+    def is_loss(self) -> bool:
+        return self.fate == "lost" or bool(self.cut_from and not self.gone)
 
 
 class Version(Struct, frozen=True, gc=False):
@@ -62,8 +74,22 @@ class Sheet(Struct, frozen=True):
     shape: str
     ids: list[str]
     gaps: list[bytes]
-    modified_ns: int = 0
+    reflog_size: int = 0  # how much of git's reflog there was
     shelved: list[str] = []  # the digests of the last versions that git took away
+
+
+class Sight(NamedTuple):
+    """A document whose reading differs from its sheet."""
+
+    document: Document
+    reading: Reading
+    data: bytes
+    reflog_size: int = 0
+    by_git: bool = False
+
+    def is_writing(self, before: Sheet | None) -> bool:
+        """Whether this is somebody's work: not git's, our first look or a new setting."""
+        return before is not None and before.digest != self.reading.digest and not self.by_git
 
 
 class Frame(Struct, frozen=True):
@@ -107,11 +133,21 @@ class Update(Struct):
     graduations: int = 0
     dissolutions: int = 0
 
+    def note(self, record: Record, change: Change) -> None:
+        self.records[record.id] = record
+        place = (record.path, record.section, record.title, record.closed, record.digest)
+        self.versions.append(Version(record.id, self.time, change, *place))
+
 
 class Ledger(Struct):
     revision: str = ""
     sheets: dict[str, Sheet] = {}
     records: dict[str, Record] = {}
+
+    def frame_of(self, old: Sheet, new: Sheet) -> Frame:
+        digests = [self.records[entry_id].digest for entry_id in old.ids]
+        spared = [line for gap in new.gaps for line in gap.splitlines() if line.strip()]
+        return Frame(old.ids, digests, old.gaps, new.digest, spared)
 
     def apply(self, update: Update, revision: str) -> None:
         self.revision = revision

@@ -1,5 +1,6 @@
 """Decides which entry of now is which entry of before."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
@@ -14,8 +15,13 @@ U = TypeVar("U")
 _UNTELLING = frozenset(
     "a an and are as at be by for i in is it not of on or that the this to was with".split()  # noqa: SIM905
 ) | frozenset(word for part in words.PARTS for word in part.split())
+_SHORT_FIELD = re.compile(
+    r"^(?:[-*] )?[*_]{0,2}[\w -]{2,20}[*_]{0,2}:[*_]{0,2} \S{1,40}(?: \S{1,20})?[ \r]*$",
+    re.MULTILINE,
+)
+_SERIAL = re.compile(r"\W{0,3}[^\W\d]{1,12}[ #_-]{0,2}(\d[\d-]*)")
 _ALIKE = 0.5
-_ALIKE_IN_PLACE = 0.3
+_ALIKE_IN_PLACE = 0.4
 # A word that more entries share tells them apart no longer, and would make the search quadratic.
 _MOST_SHARERS = 20
 
@@ -45,13 +51,28 @@ class Candidate(Generic[T]):
     def words(self) -> frozenset[str]:
         return telling_words(self.text)
 
+    @cached_property
+    def title_words(self) -> tuple[str, ...]:
+        return tuple(words.tokens(essence(self.title)))
+
+    @cached_property
+    def serial(self) -> str:
+        """The number of "Error 3" or "[LRN-002]". Entries with different ones are different."""
+        match = _SERIAL.match(essence(self.title))
+        return match[1] if match else ""
+
     @property
     def is_bare_heading(self) -> bool:
         return self.text.startswith("#") and not telling_words(self.text.partition("\n")[2])
 
 
 def telling_words(text: str) -> frozenset[str]:
-    return frozenset(words.tokens(essence(text))) - _UNTELLING
+    """Without fields such as `**Status**: pending`, which unrelated entries have in common."""
+    return frozenset(words.tokens(essence(_SHORT_FIELD.sub("", text)))) - _UNTELLING
+
+
+def _stems(found: frozenset[str]) -> set[str]:
+    return {word[:4] for word in found}
 
 
 def likeness(shared: int, one: int, other: int) -> float:
@@ -59,6 +80,17 @@ def likeness(shared: int, one: int, other: int) -> float:
     smaller = min(one, other)
     kept = shared / smaller - 0.3 if smaller >= 4 else 0
     return max(kept, shared / (one + other - shared)) if shared else 0
+
+
+def _may_be_one(old: Candidate[T], new: Candidate[U]) -> bool:
+    return not (old.serial and new.serial) or old.serial == new.serial
+
+
+def _is_reworded(old: Candidate[T], new: Candidate[U]) -> bool:
+    if old.is_bare_heading and new.is_bare_heading:
+        return True
+    before, after = _stems(old.words), _stems(new.words)
+    return len(before & after) >= _ALIKE_IN_PLACE * min(len(before), len(after)) > 0
 
 
 class Matcher(Generic[T, U]):
@@ -86,10 +118,21 @@ class Matcher(Generic[T, U]):
         self._accept(
             (old, new)
             for old, new in self._sole_holders(lambda candidate: candidate.place)
-            if (old.is_bare_heading and new.is_bare_heading)
-            or likeness(len(old.words & new.words), len(old.words), len(new.words))
-            >= _ALIKE_IN_PLACE
+            if _may_be_one(old, new) and _is_reworded(old, new)
         )
+
+    def by_longer_title(self) -> None:
+        """A title that gained a marker, an answer or a few more words at its end."""
+        if not self.new:
+            return
+        uses = Counter(old.title_words for old in self.old)
+        sole = {old.title_words: old for old in self.old if uses[old.title_words] == 1}
+        pairs = []
+        for new in self.new:
+            beginnings = (new.title_words[:n] for n in range(len(new.title_words), 1, -1))
+            if old := next(filter(None, map(sole.get, beginnings)), None):
+                pairs.append((old, new))
+        self._accept(pairs)
 
     def by_words(self) -> None:
         if not (self.old and self.new):
@@ -98,7 +141,7 @@ class Matcher(Generic[T, U]):
         for index, old in enumerate(self.old):
             for word in old.words:
                 holders[word].append(index)
-        most = max(2, min(_MOST_SHARERS, len(self.old) // 2))
+        most = max(1, min(_MOST_SHARERS, len(self.old) // 2))
         common = {word for word, indexes in holders.items() if len(indexes) > most}
         sizes = [len(old.words - common) for old in self.old]
         scored = []
@@ -106,7 +149,8 @@ class Matcher(Generic[T, U]):
             own = new.words - common
             shared = Counter(index for word in own for index in holders.get(word, ()))
             for index, count in shared.most_common(3):
-                if (score := likeness(count, sizes[index], len(own))) >= _ALIKE:
+                score = likeness(count, sizes[index], len(own))
+                if score >= _ALIKE and _may_be_one(self.old[index], new):
                     scored.append((-score, index, position))
         self._accept((self.old[index], self.new[position]) for _, index, position in sorted(scored))
 

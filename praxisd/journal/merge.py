@@ -153,15 +153,16 @@ class _Hunk:
             "last": len(returning),
             "first": entries[0] if entries else 0,
         }[spot]
-        if cut < len(returning) and not own[-1].trailer and not _same_list(own[-1], returning[cut]):
+        if cut < len(returning) and not own[-1].trailer and not _can_touch(own[-1], returning[cut]):
             ended = own[-1].text.endswith((b"\n", b"\r"))
             own = [*own[:-1], own[-1]._replace(trailer=self._line_end * (1 if ended else 2))]
         return self._anchor + returning[:cut] + own + returning[cut:]
 
 
-def _same_list(one: Piece, other: Piece) -> bool:
+def _can_touch(one: Piece, other: Piece) -> bool:
+    """Whether the two stay apart with no blank line between them."""
     layouts = {piece.entry.layout if piece.entry else "" for piece in (one, other)}
-    return layouts in ({"list"}, {"table"}, {"lines"})
+    return other.text.startswith(b"#") or layouts in ({"list"}, {"table"}, {"lines"})
 
 
 def _in_order(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

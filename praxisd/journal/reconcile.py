@@ -10,36 +10,24 @@ from msgspec.structs import replace
 from praxisd.clock import Now, stamp_at
 from praxisd.journal import git, words
 from praxisd.journal.age import Age, after_redating, at_first_sight
-from praxisd.journal.fates import Haystack, fates_of
+from praxisd.journal.departures import Departures, is_cut_short
 from praxisd.journal.ledger import (
     MOVEMENT,
     Change,
-    Fate,
-    Frame,
     Intent,
     Ledger,
     Record,
     Sheet,
+    Sight,
     Update,
-    Version,
 )
 from praxisd.journal.matching import Candidate, Matcher
-from praxisd.journal.reading import Entry, Reading
-from praxisd.journal.roles import ROLES, Document
+from praxisd.journal.reading import Entry
+from praxisd.journal.roles import ROLES
 from praxisd.journal.source import digest
 
 # A move takes two writes, in either order. This is how long the second may take.
 _MOVE_SECONDS = 24 * 3600
-
-
-class Sight(NamedTuple):
-    """A document whose reading differs from its sheet."""
-
-    document: Document
-    reading: Reading
-    data: bytes
-    modified_ns: int = 0
-    by_git: bool = False
 
 
 class _Slot(NamedTuple):
@@ -93,7 +81,13 @@ class _Reconciliation:
         returns = Matcher(self._gone(since=0) if edits.new else (), edits.new)
         returns.by_substance()
         edits.new = returns.new
-        for evidence in (edits.by_title, edits.by_body, edits.by_words, edits.by_place):
+        for evidence in (
+            edits.by_title,
+            edits.by_body,
+            edits.by_words,
+            edits.by_longer_title,
+            edits.by_place,
+        ):
             evidence()
         recently_gone = self._gone(self._now.time - _MOVE_SECONDS) if edits.new else []
         back = {record.id for record, _ in returns.pairs}
@@ -101,50 +95,29 @@ class _Reconciliation:
         moves = Matcher(astray, edits.new)
         moves.by_title()
         moves.by_body()
+        moves.by_longer_title()
 
         for record, slot in edits.pairs + returns.pairs + moves.pairs:
             self._follow(record, slot)
         for candidate in moves.new:
             self._enrol(candidate.item)
-        self._bury(self._merge_with_copies(edits.old), [slot.item for slot in fresh])
+        vanished = self._merge_with_copies(edits.old)
+        unplaced = sorted(self._spoken_for - self._update.records.keys())
+        vanished += (r for r in map(self._ledger.records.get, unplaced) if r and not r.gone)
+        departures = Departures(self._ledger, self._update, self._intent, self._text_of)
+        for path, sight in self._sights.items():
+            left = [record for record in vanished if record.path == path]
+            departures.record(sight, left, [slot.item.data for slot in fresh])
         self._count_movement()
         return self._update
 
     def _count_movement(self) -> None:
         """A write that loses as much as it brings is an accident, not progress."""
         records = self._update.records
-        lost = Counter(record.path for record in records.values() if record.fate == "lost")
+        lost = Counter(record.path for record in records.values() if record.is_loss)
         versions = (v for v in self._update.versions if records[v.entry].role != "log")
         moved = Counter(version.path for version in versions if version.change in MOVEMENT)
         self._update.movements = sum(count for path, count in moved.items() if count > lost[path])
-
-    def _bury(self, vanished: list[Record], written: list[_Slot]) -> None:
-        ledger, intent = self._ledger, self._intent
-        unplaced = sorted(self._spoken_for - self._update.records.keys())
-        vanished += (
-            r
-            for key in unplaced
-            if (r := ledger.records.get(key)) and r.path in self._sights and not r.gone
-        )
-        by_path: dict[str, list[Record]] = defaultdict(list)
-        for record in vanished:
-            by_path[record.path].append(record)
-        for path, records in by_path.items():
-            sight, old, new = self._sights[path], ledger.sheets[path], self._update.sheets[path]
-            key = digest(f"{path}{old.digest}{new.digest}{self._now.time}".encode())
-            digests = [ledger.records[entry_id].digest for entry_id in old.ids]
-            spared = [line for gap in new.gaps for line in gap.splitlines() if line.strip()]
-            self._update.frames[key] = Frame(old.ids, digests, old.gaps, new.digest, spared)
-            fates: dict[str, Fate] = dict.fromkeys(intent.archived, "archived")
-            fates |= dict.fromkeys(intent.erased, "deleted")
-            if self._is_writing(sight):
-                rest = Haystack([*new.gaps, *(slot.data for slot in written)])
-                fates |= fates_of([r for r in records if r.id not in fates], rest, self._text_of)
-            for record in records:
-                fate = fates.get(record.id, "git" if sight.by_git else "reread")
-                archive = intent.archived.get(record.id, "")
-                gone = replace(record, gone=self._now.time, fate=fate, frame=key, archive=archive)
-                self._note(gone, "archived" if archive else "vanished")
 
     def _match_unchanged(
         self, sight: Sight, missing: list[Candidate[Record]], fresh: list[Candidate[_Slot]]
@@ -171,7 +144,7 @@ class _Reconciliation:
             reading.shape,
             ids,
             gaps,
-            sight.modified_ns,
+            sight.reflog_size,
             shelved,
         )
 
@@ -209,9 +182,7 @@ class _Reconciliation:
         return [self._candidate(record) for record in gone if record.id not in self._spoken_for]
 
     def _is_writing(self, sight: Sight) -> bool:
-        """Whether a difference is somebody's work: not git's, our first look or a new setting."""
-        sheet = self._ledger.sheets.get(sight.document.path)
-        return sheet is not None and sheet.digest != sight.reading.digest and not sight.by_git
+        return sight.is_writing(self._ledger.sheets.get(sight.document.path))
 
     def _enrol(self, slot: _Slot) -> None:
         document, entry = slot.sight.document, slot.entry
@@ -219,9 +190,13 @@ class _Reconciliation:
         seen_added = written and bool(self._ledger.sheets[document.path].digest)
         committed = partial(self._commit_time, slot)
         age = at_first_sight(entry, self._now, seen_added=seen_added, committed=committed)
-        record = self._place(self._new_id(entry), slot, age, self._now.time, seen_added)
-        self._note(record, "added" if written else "seen")
-        if written and record.closed:
+        record = self._place(self._new_id(entry), slot, age, self._now.time)
+        # Appending to a file puts an entry under its last section, whatever that is.
+        last = slot.position == len(slot.sight.reading.entries) - 1
+        if seen_added and last and record.closed and record.closed not in words.GRADUATED:
+            record = replace(record, born_closed=not entry.facts.closed)
+        self._update.note(record, "added" if written else "seen")
+        if written and record.closed and not record.born_closed:
             self._count_closure(record)
 
     def _new_id(self, entry: Entry) -> str:
@@ -241,7 +216,7 @@ class _Reconciliation:
             self._committed[document.path] = git.last_changes(document.path, document.dialect)
         return self._committed[document.path].get(slot.entry.facts.substance)
 
-    def _place(self, entry_id: str, slot: _Slot, age: Age, born: float, added: bool) -> Record:
+    def _place(self, entry_id: str, slot: _Slot, age: Age, born: float) -> Record:
         document, entry = slot.sight.document, slot.entry
         self._update.sheets[document.path].ids[slot.position] = entry_id
         self._update.texts[entry.digest] = slot.data
@@ -256,29 +231,46 @@ class _Reconciliation:
             closed=entry.closed,
             age=age,
             born=born,
-            seen_added=added,
         )
 
     def _follow(self, old: Record, slot: _Slot) -> None:
         substance, earlier = slot.entry.facts.substance, old.earlier
-        written, developed = self._is_writing(slot.sight), False
+        written, developed, cut_from = self._is_writing(slot.sight), False, ""
         if substance == old.substance:
-            age = after_redating(old.age, slot.entry, self._now)
+            age, cut_from = after_redating(old.age, slot.entry, self._now), old.cut_from
         elif earlier and earlier[0] == substance:
             age, earlier = earlier[1], (old.substance, old.age)
         elif not written:
             age, earlier = old.age, (old.substance, old.age)
+        elif self._was_cut(old, slot):
+            age, earlier, cut_from = old.age, (old.substance, old.age), old.digest
         else:
             age, earlier = Age(stamp_at(self._now.time), "change"), (old.substance, old.age)
             developed = True
-        new = self._place(old.id, slot, age, old.born, old.seen_added)
-        new = replace(new, earlier=earlier, pinned=old.pinned, snoozed_until=old.snoozed_until)
+        new = self._place(old.id, slot, age, old.born)
+        new = replace(
+            new,
+            earlier=earlier,
+            cut_from=cut_from,
+            pinned=old.pinned,
+            snoozed_until=old.snoozed_until,
+        )
         change = _change(old, new, developed) if written else "returned" if old.gone else "seen"
-        self._note(new, change)
+        self._update.note(new, change)
         if change == "closed":
             self._count_closure(new)
         elif change == "promoted" and not old.closed:
             self._update.graduations += 1
+
+    def _was_cut(self, old: Record, slot: _Slot) -> bool:
+        entry, sight = slot.entry, slot.sight
+        stays = (old.path, old.closed) == (sight.document.path, entry.closed)
+        if not stays or old.id in self._spoken_for:
+            return False
+        truncated = entry.end == len(sight.data) and self._ledger.sheets[old.path].ids[-1:] != [
+            old.id
+        ]
+        return is_cut_short(self._text_of(old.digest), slot.data, at_end_of_file=truncated)
 
     def _merge_with_copies(self, missing: list[Candidate[Record]]) -> list[Record]:
         """Give a missing entry's id to its copy, if it was copied before it was deleted.
@@ -289,17 +281,18 @@ class _Reconciliation:
             return []
         since, records = self._now.time - _MOVE_SECONDS, self._ledger.records
         settled = {c.item.id for c in missing} | self._update.records.keys() | self._spoken_for
+        oldest = min(candidate.item.born for candidate in missing)
         young = [
             self._candidate(record)
             for record in records.values()
-            if record.born >= since and record.seen_added and not record.gone
+            if record.born >= since and record.born > oldest and not record.gone
             if record.id not in settled and record.role != "log"
         ]
         copies = Matcher(missing, young)
         copies.by_substance()
         origins = {(c.item.path, c.item.section) for c in copies.old}
         copies.new = [c for c in copies.new if (c.item.path, c.item.section) not in origins]
-        for evidence in (copies.by_title, copies.by_body, copies.by_words):
+        for evidence in (copies.by_title, copies.by_body, copies.by_words, copies.by_longer_title):
             evidence()
         alone = [candidate.item for candidate in copies.old]
         for old, copy in copies.pairs:
@@ -311,11 +304,13 @@ class _Reconciliation:
             self._update.sheets[copy.path] = replace(sheet, ids=ids)
             self._update.merged[copy.id] = old.id
             age = old.age if copy.substance == old.substance else Age(copy.age.since, "change")
-            new = replace(copy, id=old.id, age=age, born=old.born, seen_added=old.seen_added)
+            new = replace(copy, id=old.id, age=age, born=old.born, born_closed=False)
             new = replace(new, pinned=old.pinned or copy.pinned)
             change = _change(old, new, developed=False)
-            self._note(new, change)
+            self._update.note(new, change)
             self._update.graduations += change == "promoted" and not old.closed
+            if copy.born_closed and change == "closed":
+                self._count_closure(new)
         return alone
 
     def _count_closure(self, record: Record) -> None:
@@ -323,21 +318,6 @@ class _Reconciliation:
             self._update.graduations += 1
         elif record.role == "thoughts":
             self._update.dissolutions += 1
-
-    def _note(self, record: Record, change: Change) -> None:
-        self._update.records[record.id] = record
-        self._update.versions.append(
-            Version(
-                record.id,
-                self._now.time,
-                change,
-                record.path,
-                record.section,
-                record.title,
-                record.closed,
-                record.digest,
-            )
-        )
 
 
 def _change(old: Record, new: Record, developed: bool) -> Change:

@@ -11,7 +11,9 @@ _MARKER = re.compile(
     r"\s*(?:#{1,6}\s*|(?:[-*+]|\d{1,9}[.)])(?:\s+|$)|[•・●]\s*)(?:\[[ xX~-]\]\s+)?"
 )
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()]{0,300}\)")
-_MARKUP = re.compile(r"\*\*|~~|`|<!--.*?-->|</?(?:a|b|i|s|del|strong|em|br)\b[^<>]*>|\s#+\s*$")
+_MARKUP = re.compile(
+    r"\*\*|~~|`|<!--.*?-->|</?(?:a|b|i|s|del|strong|em|br|details|summary)\b[^<>]*>|\s#+\s*$"
+)
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]")
 _SUBTITLE = re.compile(r"\s[-–—/|]+\s|[:：—]")
 _TAGGED = re.compile(

@@ -1,9 +1,14 @@
 """A document as headings nested by depth, each with the blocks that stand directly under it."""
 
+import re
+
 from msgspec import Struct
 
+from praxisd.journal import words
 from praxisd.journal.outline import Block
-from praxisd.journal.titles import Title, title_of
+from praxisd.journal.titles import Title, section_state, title_of
+
+_LABEL = re.compile(r"\*\*([^*]{2,40})\*\*:? *|(?:<details>)? *<summary>(.{2,60})</summary> *")
 
 
 class Node(Struct):
@@ -15,16 +20,30 @@ class Node(Struct):
     children: list["Node"] = []
 
 
+def _is_label(line: str) -> bool:
+    """Whether a line such as `**Resolved**` does the work of a section's heading."""
+    label = _LABEL.fullmatch(line)
+    return bool(label and section_state(words.phrase(label[1] or label[2]), words.CLOSED))
+
+
 def grow(blocks: list[Block], lines: list[str]) -> Node:
     """The root, which has level 0 and no title."""
     hashes = any(b.level > 1 and b.stop - b.first == 1 for b in blocks)
     node = root = Node(title_of(""), 0, 0, 0)
     path = [root]
     stop = 0
+    labels: set[int] = set()
     for block in blocks:
         # Beside `##` headings, dashes under a short line are a rule between entries.
         if block.level == 2 and hashes and block.stop - block.first > 1 and node.level > 1:
             block = Block("prose", block.first, block.first + 1)
+        elif (
+            block.kind == "prose"
+            and (node.level < 2 or node.first in labels)
+            and _is_label(lines[block.stop - 1])
+        ):
+            labels.add(block.stop - 1)
+            block = Block("heading", block.stop - 1, block.stop, 2)
         # Lines of `#` at the very top are one title, written as comments are.
         top = (
             block.level == 1

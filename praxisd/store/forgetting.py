@@ -10,7 +10,11 @@ from msgspec.structs import replace
 from praxisd.journal.ledger import Frame, Ledger
 from praxisd.store.database import Database
 from praxisd.store.search import unindex
+from praxisd.text import inert
 
+_QUOTED = 40
+_SCRUB_EVENTS = """UPDATE events SET message = 'About an entry that has since been erased'
+                   WHERE source = ? AND instr(message, '"' || ?)"""
 _NOT_THE_LAST = "number < (SELECT max(number) FROM versions WHERE journal = ?1 AND entry = ?2)"
 
 
@@ -46,6 +50,11 @@ def erase(database: Database, root: str, entry: str, *, keep_last: bool) -> None
         digests = f"SELECT digest FROM versions WHERE {which}"
         sql = f"SELECT digest, text FROM texts WHERE digest IN ({digests})"
         texts = dict(db.execute(sql, (root, entry)).fetchall())
+        for (title,) in db.execute(
+            f"SELECT DISTINCT title FROM versions WHERE {which}", (root, entry)
+        ).fetchall():
+            # Messages quote a title's beginning.
+            db.execute(_SCRUB_EVENTS, (root, inert(title)[:_QUOTED]))
         db.execute(f"DELETE FROM versions WHERE {which}", (root, entry))
         if not keep_last:
             _forget_entries(db, root, [entry])

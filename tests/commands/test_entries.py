@@ -36,30 +36,36 @@ def test_the_moves_write_in_the_documents_own_layout(user, path, expected):
 @pytest.mark.parametrize(
     ("role", "before", "after"),
     [
-        ("praxis", "* One rule.\n* Two.", "* One rule.\n* Two.\n* New\n"),
-        ("curiosity", "1. Why?\n2. How?\n\nBye.\n", "1. Why?\n2. How?\n3. New\n\nBye.\n"),
-        ("curiosity", "- [x] Why?\n- [ ] How?\n", "- [x] Why?\n- [ ] How?\n- [ ] New\n"),
+        ("praxis", "* One rule.\n* Two.", "* One rule.\n* Two.\n* Zed\n"),
+        ("curiosity", "1. Why?\n2. How?\n\nBye.\n", "1. Why?\n2. How?\n3. Zed\n\nBye.\n"),
+        ("curiosity", "Q\n=\n\nWhy so?\n---\nHm.\n", "Q\n=\n\nWhy so?\n---\nHm.\n\nZed\n---\n"),
+        (
+            "curiosity",
+            "| # | Question |\n|-|-|\n| Q09 | Why? |\n",
+            "| # | Question |\n|-|-|\n| Q09 | Why? |\n| Q10 | Zed |\n",
+        ),
+        ("curiosity", "- [x] Why?\n- [ ] How?\n", "- [x] Why?\n- [ ] How?\n- [ ] Zed\n"),
         (
             "log",
             "## 2026-11-02: B\nb\n\n---\n\n## 2026-11-01: A\na\n",
-            "## 2026-12-01: New\n\n---\n\n## 2026-11-02: B\nb\n\n---\n\n## 2026-11-01: A\na\n",
+            "## 2026-12-01: Zed\n\n---\n\n## 2026-11-02: B\nb\n\n---\n\n## 2026-11-01: A\na\n",
         ),
         (
             "praxis",
             "## 2026-11-01\n\n### A\na\n",
-            "## 2026-11-01\n\n### A\na\n\n## 2026-12-01\n\n### New\n",
+            "## 2026-11-01\n\n### A\na\n\n## 2026-12-01\n\n### Zed\n",
         ),
         (
             "praxis",
             "| Date | Rule |\n|-|-|\n| 2026-11-01 | A |\n",
-            "| Date | Rule |\n|-|-|\n| 2026-11-01 | A |\n| 2026-12-01 | New |\n",
+            "| Date | Rule |\n|-|-|\n| 2026-11-01 | A |\n| 2026-12-01 | Zed |\n",
         ),
     ],
 )
 def test_add_follows_the_order_and_the_form(user, role, before, after):
     name = {"log": "SESSION-LOG.md"}.get(role, f"{role.upper()}.md")
     user.write(name, before)
-    user.ok("add", role, "New")
+    user.ok("add", role, "Zed")
     assert user.read(name) == after
 
 

@@ -136,3 +136,7 @@ def test_automatic_archiving_waits_for_a_warning_and_for_every_session_to_end(us
     assert "Archived between sessions: 5 entries from ~/THOUGHTS.md" in pulse
     assert "Merge or retire" in pulse
     assert "Archived" not in user.start("five")
+    user.ok("archive", "--undo")
+    for session in ("four", "five", "six", "seven"):
+        user.start(session), user.end(session)
+    assert live()["thoughts"] == 10

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.corpus import CASES, PUBLIC, adopt
@@ -106,8 +108,25 @@ def test_a_deliberate_deletion_is_dismissed_and_still_restorable(user, ids):
         WHOLE.replace("Retries hide errors", "Log every failure"),
         WHOLE.replace("### Retries", "Also: retries"),
         WHOLE.replace("\n", "\r\n"),
+        thoughts(
+            CACHE, NAMES, graduated=[DONE], dissolved=["Retries hide errors (dissolved)\nNo."]
+        ),
+        thoughts(CACHE, NAMES, graduated=[DONE]).replace(
+            "## Dissolved", "## Done\n- Retries hide errors → REFLECTIONS.md"
+        ),
+        WHOLE.replace(
+            RETRY, "Only the last failure is logged\nOur workers hide what failed first."
+        ),
     ],
-    ids=["one finished entry", "retitling", "merged into its neighbour", "line ends"],
+    ids=[
+        "one finished entry",
+        "retitling",
+        "merged into its neighbour",
+        "line ends",
+        "a marker",
+        "a stub",
+        "reworded",
+    ],
 )
 def test_no_alarm(user, ids, text):
     user.write("THOUGHTS.md", text)
@@ -120,6 +139,80 @@ def test_archiving_by_hand_is_no_loss(user, ids, archive):
     assert lost(user)
     user.write(archive, f"## {RETRY}\n")
     assert lost(user) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Use uv", "Use uv instead of pip for all installs"),
+        ("Run tests before pushing", "Always run the test suite before you push"),
+        ("Who owns billing?", "[x] Who owns billing? — Answered: the payments team, since March."),
+    ],
+)
+def test_a_short_entry_may_grow(user, before, after):
+    user.write("CURIOSITY.md", f"- {before}\n- Keep this\n")
+    user.ok("scan")
+    user.edit("CURIOSITY.md", before, after)
+    assert lost(user) == []
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_shared_template_does_not_hide_an_overwrite(user, count):
+    def error(number, text):
+        return f"## Error {number}\n**Status**: pending\nAdd a test, update docs.\n{text}\n"
+
+    user.write("LEARNING.md", "".join([error(1, "DNS timeout."), error(2, "Disk full.")][:count]))
+    user.ok("scan")
+    user.write("LEARNING.md", error(3, "Wrong locale."))
+    assert len(lost(user)) == count
+
+
+@pytest.mark.parametrize(
+    "text", [WHOLE[: WHOLE.index(" only its last")], re.sub(r"\n[A-Z].*", "", WHOLE)]
+)
+def test_an_entry_that_is_cut_short_is_a_loss_and_no_development(user, ids, text):
+    user.write("THOUGHTS.md", text)
+    assert "cut short in ~/THOUGHTS.md" in user.prompt()
+    assert not moved(user)
+    user.ok("restore", "--all")
+    assert (user.read("THOUGHTS.md"), lost(user), moved(user)) == (WHOLE, [], False)
+
+
+@pytest.mark.parametrize("by_itself", [False, True])
+def test_a_document_without_entries_is_covered_too(user, ids, by_itself):
+    text = "# Self\n\nI prize candour, work patiently and check twice.\n"
+    user.write("SELF.md", text)
+    assert lost(user) == []
+    user.write("SELF.md", "")
+    assert "the text of ~/SELF.md vanished" in user.prompt()
+    user.write("SELF.md", text) if by_itself else user.ok("restore", "--all")
+    assert (user.read("SELF.md"), lost(user)) == (text, [])
+
+
+def test_a_move_into_a_new_document(user):
+    user.write("THOUGHTS.md", WHOLE)
+    user.ok("scan")
+    user.clock.advance(5)
+    user.write("REFLECTIONS.md", f"### {CACHE}\n")
+    user.ok("scan")
+    user.write("THOUGHTS.md", thoughts(RETRY, NAMES, graduated=[DONE]))
+    assert (lost(user), user.json("status")["flow"]["graduations"]) == ([], 1)
+
+
+def test_git_and_a_writer_between_two_looks(user, ids):
+    user.git("init", "-b", "main")
+    user.git("add", "THOUGHTS.md")
+    user.git("commit", "-m", "notes")
+    user.git("checkout", "-b", "work")
+    user.ok("add", "thoughts", "Branch idea")
+    user.git("commit", "-am", "idea")
+    user.git("checkout", "main")
+    user.edit("THOUGHTS.md", "## Graduated", NEW + "## Graduated")
+    assert lost(user) == []
+    user.write("THOUGHTS.md", "")
+    user.git("commit", "-am", "oops")
+    user.git("checkout", "-b", "later")
+    assert len(lost(user)) == 5
 
 
 def test_git_is_neither_loss_nor_movement(user, ids):
@@ -153,7 +246,7 @@ def test_an_overwrite_is_a_loss_even_if_git_has_it_before_we_look(user, ids, the
     user.git("add", "THOUGHTS.md")
     user.git("commit", "-m", "notes")
     user.write("THOUGHTS.md", NEW)
-    user.git(*then, date="2090-01-01T00:00:00Z")
+    user.git(*then)
     assert len(lost(user)) == 4
 
 
