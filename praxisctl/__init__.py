@@ -37,6 +37,8 @@ FORWARDED = (
     "CLAUDE_CONFIG_DIR", "CODEBUDDY_CONFIG_DIR", "CODEX_HOME", "DSH_HOME", "GEMINI_CLI_HOME",
 )  # fmt: skip
 
+# These must work when it is stuck, and must not wake it.
+_ABOUT_THE_DAEMON = ("stop", "doctor", "service")
 _LONGEST_SOCKET_PATH = 103
 _LATE = b"praxisd could not check the notes in time. Any news comes with the next hook.\n"
 _SLOW = b"praxisctl: still waiting for the daemon. If it is stuck, `praxisctl stop` says more.\n"
@@ -157,7 +159,11 @@ def _say_slow(*_: object) -> None:
 
 def _run(argv: "list[str]", hook: bool) -> int:
     outcome: tuple[int, bytes] | OSError = (RUN_HERE, b"")
-    if os.environ.get("PRAXISD_NO_DAEMON", "0") in ("", "0") and argv:
+    if (
+        os.environ.get("PRAXISD_NO_DAEMON", "0") in ("", "0")
+        and argv
+        and argv[0] not in _ABOUT_THE_DAEMON
+    ):
         try:
             connection = connect(state_folder(os.environ))
         except OSError as error:

@@ -125,7 +125,8 @@ def _parse(argv: tuple[str, ...]) -> Invocation:
             hint = f" Did you mean {close[0]}?" if close else ""
             raise click.UsageError(f"there is no command {one_line(rest[0])!r}.{hint}", parent)
         name, rest, command = rest[0], rest[1:], found
-    return Invocation(command, command.make_context(name, rest, parent).params)
+    strict: dict[str, Any] = {"allow_extra_args": False} if isinstance(command, click.Group) else {}
+    return Invocation(command, command.make_context(name, rest, parent, **strict).params)
 
 
 def _has_no_subcommand(arguments: list[str]) -> bool:

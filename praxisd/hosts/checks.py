@@ -27,7 +27,9 @@ def check_hosts(core: Core, env: Mapping[str, str], now: Now) -> list[Check]:
         try:
             checks += _check_host(core, host, env, now)
         except (PraxisError, OSError) as error:
-            checks.append(Check(host.title, "fault", str(error)))
+            checks.append(
+                Check(host.title, "fault", str(error), "mend that file, then run praxisctl init")
+            )
     return checks
 
 

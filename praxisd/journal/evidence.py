@@ -4,7 +4,7 @@ from collections import Counter
 
 from praxisd.journal import words
 from praxisd.journal.fields import label_of
-from praxisd.journal.members import ITEMS, is_guidance, is_record
+from praxisd.journal.members import ITEMS, is_guidance, is_record, is_register
 from praxisd.journal.outline import Block
 from praxisd.journal.roles import RoleName
 from praxisd.journal.titles import title_of
@@ -33,6 +33,8 @@ class Evidence:
         if self.has_parts(node):
             return SURE
         title = node.title
+        if all(map(self._is_register, children)):
+            return -SURE
         entries = sum(map(self._is_marked, children)) * 2 > len(children)
         if self._has_fields(node) or (title.tagged and not title.dated and not entries):
             return 1 if entries else SURE
@@ -59,6 +61,8 @@ class Evidence:
         if not body:
             dated = title.dated and not title.only_date
             return CLEAR if dated or title.tagged or title.length > 4 else 0
+        if self._is_register(node):
+            return -SURE
         if title.tagged and not title.dated:
             return SURE
         items = [block for block in body if block.kind in ITEMS]
@@ -89,6 +93,13 @@ class Evidence:
             return self._log
         listed = sum(any(block.kind in (*ITEMS, "row") for block in c.body) for c in children)
         return len(children) > 1 and listed * 2 > len(children)
+
+    def _is_register(self, node: Node) -> bool:
+        """Whether it is over little but a table whose rows are numbered, or are questions."""
+        others = [block for block in node.body if block.kind not in ("row", "rule")]
+        if self._log or not 0 < len(others) <= 2 or self._has_fields(node):
+            return False
+        return others[-1].kind == "header" and is_register(self._lines[others[-1].first])
 
     def _shows_the_format(self, node: Node) -> bool:
         """Whether it is no more than a few words around a fenced sample of an entry."""

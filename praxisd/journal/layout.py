@@ -14,6 +14,7 @@ from praxisd.journal.members import (
     is_about_the_file,
     is_dated,
     is_guidance,
+    is_register,
     members_of,
 )
 from praxisd.journal.outline import Block
@@ -62,6 +63,7 @@ class Plan:
         self._descend(root, 0)
         self.spans.sort(key=lambda span: span.first)
         if not (dialect.layout or dialect.level):
+            self._drop_asides()
             self._judge(root, blocks)
 
     def describe(self) -> str:
@@ -233,6 +235,8 @@ class Plan:
         introduced = any(
             self._lines[b.stop - 1].rstrip("* ").endswith((":", "：")) for b in lead_in
         )
+        if members[0].layout == "table" and node.level <= 1:
+            return members if is_register(self._lines[members[0].header]) else []  # else a legend
         if not below or any(span.layout == members[0].layout for span in below):
             return [] if introduced else members
         # A file that began as a bare list, and went on with headings.
@@ -244,6 +248,22 @@ class Plan:
             self.doubt = "it has a long list as well as entries under headings"
             return members
         return []
+
+    def _drop_asides(self) -> None:
+        """Beside dated or numbered entries, a short list under a plain heading is about them."""
+        members = [span for span in self.spans if not span.level]
+        if not members or self._dialect.role == "curiosity":
+            return
+        titles = [title_of(self._lines[span.first]) for span in self.spans if span.level]
+        dated = sum(bool(self.sections[s.section].dated) for s in self.spans if s.level)
+        marked = max(dated, sum(title.dated or title.tagged for title in titles))
+        if marked > 1 and marked == len(titles) and len(members) <= max(4, marked):
+            self.spans = [span for span in self.spans if span.level or not self._is_aside(span)]
+
+    def _is_aside(self, span: Span) -> bool:
+        section = self.sections[span.section]
+        telling = section.named or section.generic or section.dated
+        return section.level > 1 and not telling and not is_dated(self._lines[span.first])
 
     def _judge(self, root: Node, blocks: list[Block]) -> None:
         top = root.children[0].children if len(root.children) == 1 else root.children

@@ -15,6 +15,7 @@ from praxisd.journal.titles import is_placeholder
 ITEMS = ("bullet", "numbered")
 
 _CONTENTS_LINK = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+\[[^\]]+\]\(#[^)]*\)\s*$")
+_REGISTER = re.compile(r"\W*?\| *(?:#|id|no\.?|question|lesson) *\|", re.IGNORECASE)
 _BOLD_LEAD = re.compile(r"\*\*[^*]+\*\*")
 _ABOUT_THE_FILE = re.compile(
     r"\b(?:this (?:file|document|log|journal|section)|entries|entry|format|template|append|here"
@@ -37,6 +38,9 @@ def members_of(body: list[Block], lines: list[str], only: Layout | None = None) 
     if only:
         return finders.get(only, _paragraphs)(body, lines)
     dated, items, rows = (find(body, lines) for find in finders.values())
+    if rows and items and is_register(lines[rows[0].header]):
+        items = [item for item in items if lines[item.first].lstrip("-*+0123456789.) ")[:2] == "**"]
+        return sorted(items + rows, key=lambda member: member.first)
     if dated and (not items or (dated[0].first < items[0].first and len(dated) > 1)):
         return max(dated, rows, key=len)
     return max(items, rows, key=len)
@@ -48,6 +52,10 @@ def evident_paragraphs(body: list[Block], lines: list[str]) -> list[Member]:
     ruled = sum(a.kind == "rule" and b.kind != "rule" for a, b in pairwise(body))
     bold = all(_BOLD_LEAD.match(lines[member.first]) for member in found)
     return found if len(found) > 1 and (bold or ruled >= len(found) - 1) else []
+
+
+def is_register(header: str) -> bool:
+    return bool(_REGISTER.match(header))
 
 
 def is_dated(line: str) -> bool:

@@ -35,7 +35,7 @@ _TEMPLATE = re.compile(
 _MONTH = re.compile(r"\W*(?:20\d\d[-/年]\d\d?月?|[A-Z][a-z]{2,8} 20\d\d|20\d\d)\W*")
 _PLACEHOLDER = re.compile(
     r"|none|n a|tbd|todo|empty|nothing|(?:none|nothing|no \w+(?: \w+)?) (?:\w+ )?(?:yet|so far)\b.*"
-    r"|(?:currently )?none(?: currently| right now| at the moment| at present)?(?: open| active)?"
+    r"|(?:currently )?none(?: currently| right now| at the moment| at present)?(?: \w+)?"
     r"|no (?:open|active) \w+|(?:add|append) .{0,40}(?:here|below)\b.*|なし|暂无|无|없음"
 )
 
@@ -98,6 +98,9 @@ def section_state(name: str, closed_words: frozenset[str]) -> str | None:
         return name
     if name in words.LIVE:
         return "live"
+    first, *rest = name.split() or [""]
+    if first in closed_words and rest[:1] in (["by"], ["on"], ["in"], ["this"], ["since"]):
+        return first
     known = closed_words | words.LIVE | words.CONTENTS
     parts = name.split()
     if not name.isascii() and len(parts) == 1:

@@ -8,7 +8,9 @@ from praxisd.journal import words
 from praxisd.journal.outline import Block
 from praxisd.journal.titles import Title, section_state, title_of
 
-_LABEL = re.compile(r"\*\*([^*]{2,40})\*\*:? *|(?:<details>)? *<summary>(.{2,60})</summary> *")
+_LABEL = re.compile(
+    r"\*\*([^*]{2,40})\*\*:? *|(?:<details>)? *<summary>(.{2,60})</summary> *|(\w[^:]{2,60}):"
+)
 
 
 class Node(Struct):
@@ -23,7 +25,8 @@ class Node(Struct):
 def _is_label(line: str) -> bool:
     """Whether a line such as `**Resolved**` does the work of a section's heading."""
     label = _LABEL.fullmatch(line)
-    return bool(label and section_state(words.phrase(label[1] or label[2]), words.CLOSED))
+    name = words.phrase(label[1] or label[2] or label[3]) if label else ""
+    return bool(name and section_state(name, words.CLOSED))
 
 
 def grow(blocks: list[Block], lines: list[str]) -> Node:

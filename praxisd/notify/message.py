@@ -13,6 +13,7 @@ from praxisd.text import counted
 _MOST_LINES = 10
 _MOST_EVENTS = 1000
 _NOUNS = {
+    "reflection": ("change in reflection", "changes in reflection"),
     "stale": ("stale entry", "stale entries"),
     "limit": ("limit reached", "limits reached"),
     "size": ("document over budget", "documents over budget"),
