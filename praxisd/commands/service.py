@@ -9,6 +9,12 @@ from praxisd.launch import daemon_info, install_service, uninstall_service
 from praxisd.service import service_of
 
 
+def reminder(call: Call) -> list[str]:
+    """What `uninstall` says about the service."""
+    installed = service_of(call.core.places, call.env).is_installed()
+    return ["The service is still there: `praxisctl service uninstall`."] if installed else []
+
+
 def offer(call: Call) -> list[str]:
     """What `init` says about the service."""
     found = service_of(call.core.places, call.env)

@@ -161,6 +161,7 @@ def uninstall(call: Call, hosts: list[Host], dry_run: bool, as_json: bool) -> No
     steps.apply(
         [c for host in hosts or HOSTS.values() for c in install.plan_uninstall(host, call.env)]
     )
+    steps.notes += service.reminder(call)
     steps.report(as_json, "No host has anything of ours.")
 
 

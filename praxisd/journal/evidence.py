@@ -4,7 +4,7 @@ from collections import Counter
 
 from praxisd.journal import words
 from praxisd.journal.fields import label_of
-from praxisd.journal.members import ITEMS, is_guidance, is_record, is_register
+from praxisd.journal.members import ITEMS, is_dated, is_guidance, is_record, is_register
 from praxisd.journal.outline import Block
 from praxisd.journal.roles import RoleName
 from praxisd.journal.titles import title_of
@@ -69,6 +69,8 @@ class Evidence:
         listed = len(items) + sum(block.kind == "row" for block in body)
         if self._shows_the_format(node):
             return -SURE
+        if not listed and not title.dated and self._is_dated_lines(body[0]):
+            return -SURE
         if not listed:
             return SURE if title.dated or self._has_fields(node) else CLEAR
         if self._has_fields(node) or is_record(items, self._lines):
@@ -93,6 +95,10 @@ class Evidence:
             return self._log
         listed = sum(any(block.kind in (*ITEMS, "row") for block in c.body) for c in children)
         return len(children) > 1 and listed * 2 > len(children)
+
+    def _is_dated_lines(self, block: Block) -> bool:
+        lines = self._lines[block.first : block.stop]
+        return block.kind == "prose" and len(lines) > 1 and all(map(is_dated, lines))
 
     def _is_register(self, node: Node) -> bool:
         """Whether it is over little but a table whose rows are numbered, or are questions."""

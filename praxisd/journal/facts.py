@@ -56,7 +56,8 @@ def analyse(text: str, header: str, role: RoleName, closed_words: frozenset[str]
 
     stamps = [*filter(None, [dates.first(first_line)]), *dates.in_prose("\n".join(lines))]
     touched, started = field(words.TOUCHED_LABELS), field(words.STARTED_LABELS)
-    status = field(words.STATUS_LABELS)
+    answer = fields.get("answer", "") if role == "curiosity" else ""
+    status = field(words.STATUS_LABELS) or (answer if answer.startswith("✅") else "")
     in_title = dates.first(first_line)
     return Facts(
         title=title or "(untitled)",

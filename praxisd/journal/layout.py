@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from praxisd.clock import Stamp
 from praxisd.journal import dates, words
+from praxisd.journal.doubts import doubt_about
 from praxisd.journal.evidence import CLEAR, SURE, Evidence
 from praxisd.journal.members import (
     Member,
     evident_paragraphs,
     is_about_the_file,
     is_dated,
-    is_guidance,
+    is_record,
     is_register,
     members_of,
 )
@@ -64,7 +65,8 @@ class Plan:
         self.spans.sort(key=lambda span: span.first)
         if not (dialect.layout or dialect.level):
             self._drop_asides()
-            self._judge(root, blocks)
+            found = doubt_about(root, blocks, lines, len(self.spans), self._unclaimed)
+            self.doubt = found or self.doubt
 
     def describe(self) -> str:
         forms = Counter("#" * span.level or span.layout for span in self.spans)
@@ -213,7 +215,7 @@ class Plan:
             members = self._beside_subheadings(node, members, below)
         if not (members or below or dialect.layout):
             members = evident_paragraphs(node.body, self._lines)
-        if dialect.role == "log" and self.sections[section].closed == "" and _is_archive(node):
+        if dialect.role == "log" and _is_archive(node):
             return
         self.spans += (Span(m.layout, m.first, m.stop, section, header=m.header) for m in members)
         if not members and not below:
@@ -240,9 +242,12 @@ class Plan:
         if not below or any(span.layout == members[0].layout for span in below):
             return [] if introduced else members
         # A file that began as a bare list, and went on with headings.
-        heads = [self._lines[member.first] for member in members]
         bare = node.level <= 1 and not lead_in and members[0].layout == "list"
-        if bare and all(len(head) > 40 and not is_about_the_file(head) for head in heads):
+        if (
+            bare
+            and not is_record(node.body, self._lines)
+            and not any(is_about_the_file(self._lines[m.first]) for m in members)
+        ):
             return members
         if len(members) > max(5, len(below)) and members[0].layout == "list" and not introduced:
             self.doubt = "it has a long list as well as entries under headings"
@@ -264,44 +269,6 @@ class Plan:
         section = self.sections[span.section]
         telling = section.named or section.generic or section.dated
         return section.level > 1 and not telling and not is_dated(self._lines[span.first])
-
-    def _judge(self, root: Node, blocks: list[Block]) -> None:
-        top = root.children[0].children if len(root.children) == 1 else root.children
-        manual = sum(node.title.name in words.MANUAL for node in top)
-        loose = [block for block in self._unclaimed if not is_guidance(block, self._lines)]
-        if manual > 1 and manual * 5 >= len(top):
-            self.doubt = "its headings are those of a manual, not of a journal"
-        elif loose and (not self.spans or len(loose) > max(3, len(self.spans))):
-            self.doubt = (
-                f"the text at line {loose[0].first + 1} is in no heading, list or table entry"
-            )
-        elif not self.spans and any(b.kind in ("bullet", "numbered") for b in root.body):
-            self.doubt = "its list has no item that reads as an entry"
-        elif not self.spans and (wrapped := next(filter(self._hides_entries, blocks), None)):
-            self.doubt = (
-                f"from line {wrapped.first + 1}, it is one code fence or has \\n for line ends"
-            )
-        quotes = (block for block in blocks if block.kind == "quote")
-        if marker := next((q for q in quotes if self._lines[q.first].startswith(">>>>>>> ")), None):
-            self.doubt = f"it has a merge conflict that ends at line {marker.first + 1}"
-        if blocks and self._swallows_entries(blocks[-1]):
-            what = "code fence" if blocks[-1].kind == "code" else "comment"
-            self.doubt = f"the {what} at line {blocks[-1].first + 1} is never closed"
-
-    def _hides_entries(self, block: Block) -> bool:
-        """Whether the whole document is in one fence, or on one line."""
-        lines = self._lines[block.first : block.stop]
-        whole = block.kind == "code" and block.first < 3
-        return (whole and any(line.startswith(("#", "- ")) for line in lines)) or "\\n#" in lines[0]
-
-    def _swallows_entries(self, block: Block) -> bool:
-        first, *rest = self._lines[block.first : block.stop]
-        if block.kind == "comment":
-            unclosed = "-->" not in (rest or [first])[-1]
-        else:
-            fence = first.lstrip()[:3]
-            unclosed = fence in ("```", "~~~") and not (rest and rest[-1].strip().startswith(fence))
-        return unclosed and any(line.startswith(("##", "- ", "* ")) for line in rest)
 
 
 def _has_text(node: Node) -> bool:

@@ -28,7 +28,7 @@ _TAGGED = re.compile(
 )
 _NUMBERED = re.compile(r"\W{0,3}\d{1,4}(?:\.\d+)?[.):、 ]")
 _TEMPLATE = re.compile(
-    r"""YYYY | ^\W{0,6}\[(?:template|example)\]
+    r"""YYYY | ^\W{0,6}\[(?:template|example)\] | \(fill\ in\)
       | ^\W{0,6}[\[<{](?:date|short\ [\w ]+|[\w ]*title)[\]>}]""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -80,10 +80,11 @@ def title_of(line: str) -> Title:
 
 def is_placeholder(line: str) -> bool:
     """Whether a line only stands in for entries to come, as "(none yet)" does."""
-    if len(line) > 120:
+    if len(line) > 160:
         return False
     text = plain(line)
-    if _TEMPLATE.match(text.lstrip("[")):
+    aside = text.strip("_*.。")
+    if _TEMPLATE.match(text.lstrip("[")) or _ASIDE.fullmatch(aside):
         return True
     return bool(_PLACEHOLDER.fullmatch(words.phrase(text))) and not any(map(str.isdigit, text))
 

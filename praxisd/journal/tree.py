@@ -55,7 +55,7 @@ def grow(blocks: list[Block], lines: list[str]) -> Node:
             and node.level == 1
             and node.stop == block.first
         )
-        if top and not node.title.dated and not title_of(lines[block.first]).dated:
+        if top and not node.title.dated and not title_of(lines[block.first]).only_date:
             node.stop = block.stop
         elif block.level:
             while path[-1].level >= block.level:

@@ -19,6 +19,7 @@ CLOSED = GRADUATED | _phrases("""
     resolvido, resolvida, resolvidos, resolvidas, concluído, arquivado, risolto, risolte
     решено, решённые, решенные, закрыто, закрытые, архив
     已解决, 已解決, 已完成, 已关闭, 已归档, 归档, 已修复, 已回答, 已废弃, 已决定
+    已决策, 已确认, 已確認
     解決済み, 解決済, 完了, 完了済み, 対応済み, 回答済み, 決定済み, アーカイブ, 廃止
     해결됨, 해결, 해결된, 완료, 완료됨, 보관, 폐기
 """)
