@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from praxisctl import VERSION
 from praxisd.commands.call import Call
 from praxisd.commands.declare import command, docs_option, format_option
-from praxisd.core import intents
+from praxisd.core import intents, projects
 from praxisd.core.briefing import docs_argument
 from praxisd.core.checks import Check
 from praxisd.core.state import JournalState
@@ -55,6 +55,7 @@ def _examine(call: Call, docs: str | None) -> Iterator[Check]:
         "service": _service(call),
         "hosts": _hosts(call),
         "documents": _journals(call, docs),
+        "project": _project(call),
         "outbox": _outbox(call),
     }
     for subject, checks in parts.items():
@@ -68,6 +69,12 @@ def _examine(call: Call, docs: str | None) -> Iterator[Check]:
             if is_damage(error):
                 remedy = "`praxisctl status` sets the damaged database aside"
             yield Check(subject, "fault", cause, remedy or "put that right, and run this again")
+
+
+def _project(call: Call) -> Iterator[Check]:
+    if found := projects.overview(call.core, call.cwd):
+        state = "enabled" if found.enabled else "paused"
+        yield Check("project", "ok", f"{call.shown(found.root)} is {state}")
 
 
 def _settings(call: Call) -> Iterator[Check]:

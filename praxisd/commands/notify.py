@@ -29,19 +29,25 @@ def notify() -> None:
 )
 @click.argument("url")
 @click.option(
-    "--kind", type=click.Choice(get_args(WebhookKind), case_sensitive=False), default="webhook"
+    "--kind",
+    type=click.Choice(get_args(WebhookKind), case_sensitive=False),
+    help="Default: webhook.",
 )
 @click.option("--secret", default="", help="Sent in a header. With -, read from standard input.")
 @click.option("--header", default="", metavar="NAME", help="The header that carries the secret.")
 @format_option
-def add(call: Call, url: str, kind: WebhookKind, secret: str, header: str, as_json: bool) -> None:
-    """Add a webhook, or change one, without contacting it. It gets the events from now on."""
+def add(
+    call: Call, url: str, kind: WebhookKind | None, secret: str, header: str, as_json: bool
+) -> None:
+    """Add or change a webhook, without contacting it. It gets the events from now on."""
     import tomlkit.items  # here, so that the daemon does not hold it
 
     if secret == "-" and not (secret := call.channel.read().decode(errors="replace").strip()):
         raise click.UsageError("standard input held no secret")
+    known = (hook for hook in call.core.settings.notify.webhook if hook.url == url.strip())
     try:
-        webhook = Webhook(url.strip(), kind, secret, header)
+        old = next(known, None) or Webhook(url.strip())
+        webhook = Webhook(old.url, kind or old.kind, secret or old.secret, header or old.header)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     fields = {name: value for name, value in msgspec.structs.asdict(webhook).items() if value}
@@ -53,8 +59,6 @@ def add(call: Call, url: str, kind: WebhookKind, secret: str, header: str, as_js
         inline = isinstance(table, tomlkit.items.InlineTable)
         tables = table.setdefault("webhook", tomlkit.array() if inline else tomlkit.aot())
         if same := next((other for other in tables if other["url"] == webhook.url), None):
-            for name in same.keys() - fields.keys():
-                del same[name]
             same.update(fields)
         else:
             tables.append(fields)

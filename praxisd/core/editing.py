@@ -34,7 +34,9 @@ class Desk:
     def document(self, path: str) -> DocumentState:
         found = next((d for d in self.state.documents if d.document.path == path), None)
         if found is None:
-            raise PraxisError(f"{path} is no longer tracked; `praxisctl track` it again first")
+            raise PraxisError(
+                f"{path} is not a document of this journal; `praxisctl track` it first"
+            )
         if found.error:
             raise DocumentError(f"{path} cannot be read: {found.error}")
         return found

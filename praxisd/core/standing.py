@@ -94,7 +94,7 @@ def _findings(rows: list[Scored], records: dict[str, Record]) -> list[tuple[Scor
         if stream[-1].time < rows[-1].time - _LEFT_AFTER_SECONDS or not (rut := rut_in(scores)):
             continue
         latest = stream[rut.positions[-1]]
-        # Deleting the offending entries is one way to deal with a finding.
-        if (record := records.get(latest.entry)) and record.gone is None:
+        # Deleting or closing the offending entries is one way to deal with a finding.
+        if (record := records.get(latest.entry)) and not (record.gone or record.closed):
             found.append((latest, finding_of(rut, [row.entry for row in stream], scores)))
     return sorted(found, key=lambda pair: -LEVELS.index(pair[1].level))

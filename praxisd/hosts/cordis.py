@@ -13,6 +13,7 @@ from praxisd.hosts.copies import FolderChange
 MODULE = Path(__file__).with_name("cordis.mjs")
 _FOLDER = "praxisd"
 _CONTENT = re.compile(r"^\ufeff?(?!---\s*$)([ \t]*[^\s#\ufeff].*)", re.MULTILINE)
+_DOCUMENT_END = re.compile(r"^(?:\.\.\.|---)\s*$", re.MULTILINE)
 _EMPTY_LIST = re.compile(r"^(\ufeff?)\[\s*\][ \t]*(\r?\n)?", re.MULTILINE)
 
 
@@ -21,8 +22,8 @@ def plan_install(patch: Path, program: str, what: str) -> list[FileChange | Fold
     file, folder = BlockFile(patch, YAML), patch.absolute().with_name(_FOLDER)
     file.before = _EMPTY_LIST.sub(r"\1", file.before)
     first = _CONTENT.search(file.theirs)
-    if first and not first[1].startswith("-"):
-        raise SettingsError(f'{patch} must be a YAML list whose items begin a line with "-"')
+    if first and (not first[1].startswith("-") or _DOCUMENT_END.search(file.theirs, first.end())):
+        raise SettingsError(f'{patch} must be one YAML list, whose items begin a line with "-"')
     plugin = {"id": "praxisd", "name": str(folder / MODULE.name), "config": {"program": program}}
     files = {MODULE.name: MODULE.read_bytes()} | {
         f"skills/{skill}/{name}": data

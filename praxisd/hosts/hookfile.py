@@ -10,10 +10,10 @@ from praxisd.hosts.changes import FileChange
 from praxisd.hosts.host import Host
 from praxisd.hosts.jsontext import JsonText
 
-# A whole command line, so that one which a user has combined with their own work is left alone.
-_LINE = r"""(?:[^\s;&|]*/|['"].*/)?{}['"]? (?:pulse|checkpoint|review)\b[^;&|]*(?:\|\| true)?"""
-OURS = re.compile(_LINE.format("praxisctl"))
-PRAXIS_ECHO = re.compile(_LINE.format("praxis-echo"))
+# Whole command lines as an installer writes them, so that a user's own are left alone.
+_CALL = r"""(?:[^\s;&|]*/|['"].*/)?{}['"]? (?:pulse|checkpoint|review)"""
+OURS = re.compile(_CALL.format("praxisctl") + r" --hook \w+(?: --with-rules)?(?: \|\| true)?")
+PRAXIS_ECHO = re.compile(_CALL.format("praxis-echo") + r"\b[^;&|]*(?:\|\| true)?")
 
 
 class HookFile:

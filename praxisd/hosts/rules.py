@@ -1,5 +1,6 @@
 """The agent's rules: their text, and their place in each host."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from praxisd.hosts.host import Host
 from praxisd.journal.roles import Document
 from praxisd.text import inert
 
+_GENERATED = re.compile(r"- \w+: `.*`|<!-- praxisd.*-->")
 _WHAT = "the agent's rules"
 
 
@@ -28,20 +30,35 @@ def has_rules(host: Host, env: Mapping[str, str]) -> bool:
 def plan_install(host: Host, env: Mapping[str, str], personal: list[Document]) -> list[FileChange]:
     path, text = _file_in_use(host, env), host.rules.front_matter + rules_text(personal)
     if not host.rules.shared:
-        return writing(path, text.encode(), _WHAT, backup=True)
+        return writing(path, text.encode(), _WHAT, backup=_is_edited(host, path))
     file = BlockFile(path, MARKDOWN)
-    return writing(path, file.holding(text), _WHAT, backup=file.block is None)
+    return writing(
+        path, file.holding(text), _WHAT, backup=file.block is None or _is_edited(host, path)
+    )
 
 
 def plan_uninstall(host: Host, env: Mapping[str, str]) -> list[FileChange]:
     changes = []
     for path in filter(Path.is_file, _files(host, env)):
         if not host.rules.shared:
-            changes.append(FileChange(path, None, _WHAT))
+            changes.append(FileChange(path, None, _WHAT, _is_edited(host, path)))
         elif (file := BlockFile(path, MARKDOWN)).block is not None:
             rest, what = file.theirs.encode(), f"{_WHAT} taken out"
-            changes.append(FileChange(path, rest, what) if rest else emptying(path, b"", what))
+            change = FileChange(path, rest, what) if rest else emptying(path, b"", what)
+            changes.append(change._replace(backup=_is_edited(host, path)))
     return changes
+
+
+def _is_edited(host: Host, path: Path) -> bool:
+    """Whether our rules there have a line that we would not have written."""
+    if not path.is_file():
+        return False
+    text = (
+        BlockFile(path, MARKDOWN).block if host.rules.shared else path.read_text("utf-8", "replace")
+    )
+    ours = (host.rules.front_matter + rules_text([]) + "\n").splitlines()
+    lines = set((text or "").splitlines()).difference(ours)
+    return not all(_GENERATED.fullmatch(line) for line in lines)
 
 
 def _files(host: Host, env: Mapping[str, str]) -> list[Path]:

@@ -44,7 +44,9 @@ def rate_of(outcomes: Sequence[Outcome]) -> Rate:
 
 def weaknesses(outcomes: Sequence[Outcome], now: float) -> list[Weakness]:
     """The domains whose recent record is too poor to be bad luck."""
-    recent = [o for o in outcomes if o.result != "unknown" and o.time > now - RECENT_SECONDS]
+    # A surprise may be a good one.
+    judged = (o for o in outcomes if o.result not in ("unknown", "surprising"))
+    recent = [outcome for outcome in judged if outcome.time > now - RECENT_SECONDS]
     found = []
     for domain, members in grouped(recent, lambda outcome: outcome.domain).items():
         latest = members[-_RECENT_IN_A_DOMAIN:]
@@ -71,5 +73,6 @@ def in_words(success: Rate) -> str:
         return "no stated result"
     return (
         f"{success.successes:,} of {success.stated:,} succeeded "
-        f"({success.rate:.0%}, likely {success.low:.0%}–{success.high:.0%})"
+        f"({success.successes / success.stated:.0%}, "
+        f"likely {success.low:.0%}–{success.high:.0%})"
     )

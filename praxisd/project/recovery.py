@@ -18,7 +18,9 @@ def resolve(state: State | None, host: str, conversation: str | None) -> Resolut
     own = {
         name: task
         for name, task in pending.items()
-        if conversation and (task["host"], task.get("conversation_id")) == (host, conversation)
+        if conversation
+        and (task["host"].casefold(), task.get("conversation_id"))
+        == (host.casefold(), conversation)
     }
     found = own or pending
     if len(found) == 1:

@@ -42,7 +42,11 @@ class Passage(NamedTuple):
 def passage_of(text: str) -> Passage:
     """The first line is taken as a title if more lines follow."""
     text = "\n".join(text[: 2 * MAX_CHARACTERS].splitlines())
-    text = _UNSEEN.sub("", unicodedata.normalize("NFKC", text)[:MAX_CHARACTERS]).strip()
+    text = (
+        _UNSEEN.sub("", unicodedata.normalize("NFKC", text)[:MAX_CHARACTERS])
+        .strip()
+        .replace("؟", "?")
+    )
     text = _COUNTERS.sub(" ", dates.without(text))
     title, _, body = text.partition("\n") if text.startswith(("#", "**")) else ("", "", text)
     body = _FORM.sub(" ", body)

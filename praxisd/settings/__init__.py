@@ -67,7 +67,7 @@ class Settings(Table, frozen=True):
 
 def _read(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_bytes().decode("utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except (OSError, UnicodeDecodeError) as error:
@@ -116,5 +116,8 @@ class SettingsFile:
             before = draft.as_string()
             yield draft
             self.settings_in(draft)
-            if draft.as_string() != before:
-                replace_file(self.path, draft.as_string().encode())
+            if (after := draft.as_string()) != before:
+                # A table that is removed takes the comments after it along.
+                lines = before.splitlines(True)
+                lost = [line for line in lines if line.lstrip()[:1] == "#" and line not in after]
+                replace_file(self.path, "".join([after, "\n" * bool(lost), *lost]).encode())
