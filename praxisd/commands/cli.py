@@ -71,7 +71,11 @@ class _Root(Group):
             commands = {name: self.get_command(ctx, name) for name in names}
             with formatter.section(heading):
                 formatter.write_dl(
-                    [(f"{name:<10}", c.get_short_help_str(66)) for name, c in commands.items() if c]
+                    [
+                        (f"{name:<10}", c.get_short_help_str(200))
+                        for name, c in commands.items()
+                        if c
+                    ]
                 )
 
 
