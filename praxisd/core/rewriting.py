@@ -124,8 +124,15 @@ class Rewriter:
         if old.exact and data.startswith(old.seen):
             # Only whole lines, while the writer may be in the middle of one.
             data = data[: max(len(old.seen), data.rfind(b"\n") + 1)] if written else data
+            gained, current = data[len(old.seen) :], _read(Path(old.path))
+            if not gained:
+                return False
+            # The ledger first: a save that began before this append will wipe it out unseen.
+            with suppress(UnicodeDecodeError, DocumentError):
+                step = Step(old.path, old.dialect, current, current + gained)
+                self._record(Operation([step], Intent(), ""))
             self._store.update(number, replace(old, exact=False))
-            _append(old.path, data[len(old.seen) :])
+            _append(old.path, gained)
             self._store.update(number, replace(old, seen=data))
             return False
         if written:
