@@ -160,7 +160,7 @@ class _Voice:
         return Finding(
             Rank.STALE,
             f"stale:{document.path}:{record.id}",
-            f"⚠ Stale for {counted(item.days(self._now), 'day')}: {quoted(record.title)} "
-            f"({self._path(document.path)}:{entry.first + 1}). "
+            f"⚠ Stale, untouched for {counted(item.days(self._now), 'day')}: "
+            f"{quoted(record.title)} ({self._path(document.path)}:{entry.first + 1}). "
             f"praxisctl note, promote or close {record.id}",
         )

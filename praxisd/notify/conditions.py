@@ -61,7 +61,7 @@ def _stale(state: JournalState, now: Now, places: Places) -> Iterator[Condition]
     for item in state.stale(now):
         (document, entry, record), days = item, counted(item.days(now), "day")
         where = f"{_shown(document.path, places)}:{entry.first + 1}"
-        message = f"Stale for {days}: {quoted(record.title, 120)} ({where})"
+        message = f"Stale, untouched for {days}: {quoted(record.title, 120)} ({where})"
         key = f"stale:{document.path}:{record.id}"
         yield Condition("stale", key, message, str(state.root), document.path)
 

@@ -54,7 +54,7 @@ def test_an_entry_goes_stale_once_by_the_clock_alone_and_across_a_restart(user, 
         user.restart()
     (body,) = receiver.bodies
     assert body["type"] == "stale"
-    assert body["message"] == 'Stale for 8 days: "Fresh idea" (~/THOUGHTS.md:5)'
+    assert body["message"] == 'Stale, untouched for 8 days: "Fresh idea" (~/THOUGHTS.md:5)'
     assert body["time"].startswith("2026-12-09")
 
     user.edit("THOUGHTS.md", "Fresh idea", "Fresh idea\n\nIt fails only when the cache is cold.")

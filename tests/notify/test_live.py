@@ -57,7 +57,7 @@ def test_dunst_shows_that_an_entry_went_stale(real):
 
         go_stale(real, shown)
     assert "summary: 'praxisd: 1 stale entry'" in seen.decode()
-    assert 'Stale for 13 days: "Salt &amp; pepper, 塩"' in seen.decode()
+    assert 'Stale, untouched for 13 days: "Salt &amp; pepper, 塩"' in seen.decode()
 
 
 @pytest.mark.skipif(not NTFY, reason="needs an ntfy server")
@@ -75,7 +75,9 @@ def test_ntfy_shows_that_an_entry_went_stale(real):
     with running(command, env=real.env):
         (message,) = go_stale(real, messages)
     assert message["title"] == "praxisd: 1 stale entry"
-    assert message["message"] == 'Stale for 13 days: "Salt & pepper, 塩" (~/THOUGHTS.md:5)'
+    assert (
+        message["message"] == 'Stale, untouched for 13 days: "Salt & pepper, 塩" (~/THOUGHTS.md:5)'
+    )
     assert message["sequence_id"]
 
 
