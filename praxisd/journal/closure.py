@@ -64,4 +64,5 @@ def by_marker(lead: str, closed_words: frozenset[str], *, loosely: bool) -> str:
 def by_opening(line: str, closed_words: frozenset[str]) -> str:
     """The closed word that opens a line of the body, as in `**Resolved**: 2026-10-12`."""
     match = _markers(closed_words)[1].match(line)
-    return match[1].casefold() if match else ""
+    wrapped = line[:1].islower()  # the end of a sentence that began on the line before
+    return match[1].casefold() if match and not wrapped else ""

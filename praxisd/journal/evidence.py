@@ -22,9 +22,9 @@ class Evidence:
         self._lines = lines
         self._log = role == "log"
         uses = Counter(
-            name for node in siblings for name in {child.title.name for child in node.children}
+            name for node in siblings for name in {child.title.wording for child in node.children}
         )
-        self._recurring = {name for name, count in uses.items() if count > 1}
+        self._recurring = {name for name, count in uses.items() if count > 1 and name}
 
     def weigh(self, node: Node) -> int:
         children = node.children
@@ -50,7 +50,7 @@ class Evidence:
 
     def has_parts(self, node: Node) -> bool:
         parts = sum(
-            (child.title.name in words.PARTS or child.title.name in self._recurring)
+            (child.title.name in words.PARTS or child.title.wording in self._recurring)
             and not (child.title.dated or child.title.tagged or child.title.numbered)
             for child in node.children
         )

@@ -238,7 +238,9 @@ class Plan:
             self._lines[b.stop - 1].rstrip("* ").endswith((":", "：")) for b in lead_in
         )
         if members[0].layout == "table" and node.level <= 1:
-            return members if is_register(self._lines[members[0].header]) else []  # else a legend
+            ids = len(members) > 3 and title_of(self._lines[members[0].first]).tagged
+            legend = not (ids or is_register(self._lines[members[0].header]))
+            return [] if legend else members
         if not below or any(span.layout == members[0].layout for span in below):
             return [] if introduced else members
         # A file that began as a bare list, and went on with headings.
@@ -255,15 +257,33 @@ class Plan:
         return []
 
     def _drop_asides(self) -> None:
-        """Beside dated or numbered entries, a short list under a plain heading is about them."""
-        members = [span for span in self.spans if not span.level]
-        if not members or self._dialect.role == "curiosity":
+        """Beside dated or numbered entries, a few things with no such mark are about them."""
+        headings = [span for span in self.spans if span.level]
+        marked = [span for span in headings if self._is_marked(span)]
+        if len(marked) < 2 or len(marked) == len(self.spans):
             return
-        titles = [title_of(self._lines[span.first]) for span in self.spans if span.level]
-        dated = sum(bool(self.sections[s.section].dated) for s in self.spans if s.level)
-        marked = max(dated, sum(title.dated or title.tagged for title in titles))
-        if marked > 1 and marked == len(titles) and len(members) <= max(4, marked):
-            self.spans = [span for span in self.spans if span.level or not self._is_aside(span)]
+        plain = [span for span in headings if not self._is_marked(span)]
+        prefaces = [span for span in plain if self._is_preface(span, marked[0])]
+        if len(prefaces) < len(plain) or len(prefaces) > 2:
+            return
+        members = [span for span in self.spans if not span.level]
+        if self._dialect.role != "curiosity" and len(members) <= max(4, len(marked)):
+            members = [span for span in members if not self._is_aside(span)]
+        self.spans = sorted(marked + members, key=lambda span: span.first)
+
+    def _is_marked(self, span: Span) -> bool:
+        title = title_of(self._lines[span.first])
+        return (
+            title.dated or title.tagged or title.numbered or bool(self.sections[span.section].dated)
+        )
+
+    def _is_preface(self, span: Span, first_marked: Span) -> bool:
+        title, others = (title_of(self._lines[s.first]) for s in (span, first_marked))
+        # A question mark, or a date in a newest-first file, is easily left off a real entry.
+        serial = others.numbered or (others.tagged and not others.text.endswith("?"))
+        in_order = serial or self._dialect.role == "log"
+        early = span.first < first_marked.first and not self.sections[span.section].named
+        return in_order and early and title.length <= 4
 
     def _is_aside(self, span: Span) -> bool:
         section = self.sections[span.section]

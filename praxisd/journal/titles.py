@@ -33,6 +33,7 @@ _TEMPLATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _MONTH = re.compile(r"\W*(?:20\d\d[-/年]\d\d?月?|[A-Z][a-z]{2,8} 20\d\d|20\d\d)\W*")
+_MONTH_FIRST = re.compile(r"\W?20\d\d-[01]\d\b")
 _PLACEHOLDER = re.compile(
     r"|none|n a|tbd|todo|empty|nothing|(?:none|nothing|no \w+(?: \w+)?) (?:\w+ )?(?:yet|so far)\b.*"
     r"|(?:currently )?none(?: currently| right now| at the moment| at present)?(?: \w+)?"
@@ -43,6 +44,7 @@ _PLACEHOLDER = re.compile(
 class Title(Struct, frozen=True, gc=False):
     text: str
     name: str  # the words before any subtitle or aside
+    wording: str  # all its words
     length: int  # in words
     dated: bool
     only_date: bool
@@ -64,13 +66,14 @@ def title_of(line: str) -> Title:
     undated = dates.without(text)
     head, *subtitle = _SUBTITLE.split(_ASIDE.sub(" ", undated), maxsplit=1)
     rest = words.phrase(_ASIDE.sub(" ", undated)).split()
-    dated = undated != text or bool(_MONTH.fullmatch(text))
+    dated = undated != text or bool(_MONTH.fullmatch(text) or _MONTH_FIRST.match(text))
     return Title(
         text=text,
         name=words.phrase(head),
+        wording=" ".join(rest),
         length=words.length(rest),
         dated=dated,
-        only_date=dated and (undated == text or words.CALENDAR.issuperset(rest)),
+        only_date=dated and (bool(_MONTH.fullmatch(text)) or words.CALENDAR.issuperset(rest)),
         tagged=bool(_TAGGED.match(text)) or text.endswith(("?", "？")),
         numbered=bool(_NUMBERED.match(undated)),
         subtitled=bool(subtitle and words.phrase(subtitle[0])),
